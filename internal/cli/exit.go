@@ -1,0 +1,56 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"io"
+
+	"ralplan/internal/agent"
+)
+
+// The exit statuses that scripts depend on.
+const (
+	exitYes         = 0
+	exitNo          = 1
+	exitError       = 2
+	exitPaused      = 3
+	exitInterrupted = 130
+)
+
+// These end a command whose result already says why.
+var (
+	errNo     = errors.New("the answer is no")
+	errPaused = errors.New("paused")
+)
+
+// refusalError is a "no" with a reason, such as a plan that is not approved.
+type refusalError struct{ error }
+
+func (e refusalError) Unwrap() error { return e.error }
+
+// exitStatus reports err, and is the one place where errors become statuses.
+func (a *app) exitStatus(ctx context.Context, err error) int {
+	switch {
+	case err == nil:
+		return exitYes
+	case errors.Is(err, errNo):
+		return exitNo
+	case errors.Is(err, errPaused):
+		return exitPaused
+	}
+	status := exitError
+	if ctx.Err() != nil || errors.Is(err, context.Canceled) {
+		status = exitInterrupted
+	} else if failure, ok := errors.AsType[*agent.Failure](err); ok && failure.Kind == agent.Passing {
+		status = exitPaused
+	} else if _, ok := errors.AsType[refusalError](err); ok {
+		status = exitNo
+	}
+	a.notef("ralplan: %v", err)
+	if !a.printed {
+		_ = result(a, struct {
+			Error string `json:"error"`
+		}{err.Error()}, func(io.Writer) {})
+	}
+	return status
+}
