@@ -1,0 +1,97 @@
+package repo
+
+import (
+	"bytes"
+	"path"
+	"regexp"
+	"strings"
+	"sync"
+)
+
+// marker stands where a secret was.
+const marker = "[redacted]"
+
+// Redact replaces the secrets in text, and keeps its lines where they are.
+func Redact(text string) string { return redactor{}.text(text) }
+
+// redactor works in two steps: private keys, which span lines, and then each
+// line on its own. A search can so redact just the lines that it looks at.
+type redactor struct {
+	// isConfig means that a bare word is a value, where in code it is a name.
+	isConfig bool
+}
+
+func redactorFor(name string) redactor {
+	switch strings.ToLower(path.Ext(name)) {
+	case ".yaml", ".yml", ".ini", ".cfg", ".cnf", ".conf", ".properties", ".toml", ".example", ".sample", ".template", ".dist":
+		return redactor{isConfig: true}
+	}
+	return redactor{}
+}
+
+func (r redactor) text(text string) string {
+	var out strings.Builder
+	out.Grow(len(text))
+	for line := range bytes.Lines(redactKeys([]byte(text))) {
+		content := bytes.TrimRight(line, "\r\n")
+		out.WriteString(r.line(string(content)))
+		out.Write(line[len(content):])
+	}
+	return out.String()
+}
+
+func (r redactor) line(line string) string {
+	return r.assignments(redactTokens(line))
+}
+
+var (
+	keyHeader = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)? ?-+`)
+	})
+	base64Run = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`\\[nr]|[A-Za-z0-9+/]{20,}=*|[A-Za-z0-9+/]{2,}=+`)
+	})
+)
+
+// redactKeys blanks the body of each private key, whether it stands alone, in
+// quoted pieces or on one line. Code that only mentions the header has no body.
+func redactKeys(data []byte) []byte {
+	if !bytes.Contains(data, []byte("VATE KEY")) {
+		return data
+	}
+	const maxHeaderLines = 4 // such as Proc-Type and DEK-Info
+	out := make([]byte, 0, len(data))
+	patience := 0
+	for line := range bytes.Lines(data) {
+		for len(line) > 0 {
+			if patience == 0 {
+				header := keyHeader().FindIndex(line)
+				if header == nil {
+					break
+				}
+				out, line, patience = append(out, line[:header[1]]...), line[header[1]:], maxHeaderLines+1
+			}
+			body, _, ended := bytes.Cut(line, []byte("--END "))
+			blanked := base64Run().ReplaceAllFunc(body, blankKeyRun)
+			out, line = append(out, blanked...), line[len(body):]
+			switch {
+			case ended:
+				patience = 0
+			case bytes.Equal(blanked, body):
+				patience--
+			default:
+				patience = maxHeaderLines
+			}
+		}
+		out = append(out, line...)
+	}
+	return out
+}
+
+func blankKeyRun(run []byte) []byte {
+	isIdentifier := len(run) < 40 && !bytes.ContainsAny(run, "0123456789+/=")
+	if isIdentifier {
+		return run
+	}
+	return []byte(marker)
+}

@@ -1,0 +1,171 @@
+package repo
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"path"
+	"regexp"
+	"regexp/syntax"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+const (
+	defaultLimit  = 100
+	maxPatternLen = 2000
+	matchWidth    = 200
+)
+
+// Query is a search by regular expression, line by line.
+type Query struct {
+	Pattern string
+	// Glob is a folder, a file, or a pattern; one with no slash matches at any depth.
+	Glob       string
+	IgnoreCase bool
+	Limit      int // 100 if zero
+}
+
+// Match is a redacted line; a long one is cut down to the part that matched.
+type Match struct {
+	Path string
+	Line int
+	Text string
+}
+
+// Search returns the first matches, in the order of paths and lines. The pattern
+// sees only redacted text.
+func (r *Repo) Search(ctx context.Context, q Query) ([]Match, error) {
+	pattern, literals, err := q.compile()
+	if err != nil {
+		return nil, err
+	}
+	paths, err := r.glob(q.Glob)
+	if err != nil {
+		return nil, err
+	}
+	limit := cmp.Or(max(q.Limit, 0), defaultLimit)
+	byFile := make([][]Match, len(paths))
+	var total atomic.Int64
+	err = r.Scan(ctx, paths, func(i int, data []byte) bool {
+		for number, line := range candidates(paths[i], data, literals) {
+			if at := pattern.FindStringIndex(line); at != nil {
+				byFile[i] = append(byFile[i], Match{paths[i], number, around(line, at[0], matchWidth)})
+			}
+			if len(byFile[i]) == limit || ctx.Err() != nil {
+				break
+			}
+		}
+		return total.Add(int64(len(byFile[i]))) < int64(limit)
+	})
+	matches := slices.Concat(byFile...)
+	return matches[:min(len(matches), limit)], err
+}
+
+func (q Query) compile() (*regexp.Regexp, []literal, error) {
+	if q.Pattern == "" || len(q.Pattern) > maxPatternLen {
+		return nil, nil, fmt.Errorf("give a pattern of 1 to %d bytes", maxPatternLen)
+	}
+	source := q.Pattern
+	if q.IgnoreCase {
+		source = "(?i)" + source
+	}
+	tree, err := syntax.Parse(source, syntax.Perl)
+	if err != nil {
+		return nil, nil, fmt.Errorf("%w; use RE2 syntax, with a backslash before a literal ( [ { . * + ?", err)
+	}
+	pattern, err := regexp.Compile(source)
+	return pattern, required(tree.Simplify()), err
+}
+
+// candidates yields the numbered, redacted lines that may hold one of the
+// literals: all lines, if there is none.
+func candidates(path string, data []byte, literals []literal) iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		starts := occurrences(data, literals)
+		if literals != nil && len(starts) == 0 {
+			return
+		}
+		if blanked := redactKeys(data); !bytes.Equal(blanked, data) {
+			data, starts = blanked, occurrences(blanked, literals)
+		}
+		redactor := redactorFor(path)
+		for number, from := 1, 0; from < len(data); number++ {
+			if literals != nil {
+				for len(starts) > 0 && starts[0] < from {
+					starts = starts[1:]
+				}
+				if len(starts) == 0 {
+					return
+				}
+				skipped := data[from:starts[0]]
+				number += bytes.Count(skipped, []byte("\n"))
+				from += bytes.LastIndexByte(skipped, '\n') + 1
+			}
+			line, _, _ := bytes.Cut(data[from:], []byte("\n"))
+			from += len(line) + 1
+			if !yield(number, redactor.line(validUTF8(bytes.TrimRight(line, "\r")))) {
+				return
+			}
+		}
+	}
+}
+
+func occurrences(data []byte, literals []literal) []int {
+	var starts []int
+	for _, l := range literals {
+		l.each(data, func(at int) { starts = append(starts, at) })
+	}
+	slices.Sort(starts)
+	return starts
+}
+
+// glob returns the files that a folder, a file or a pattern names; "" is all.
+func (r *Repo) glob(pattern string) ([]string, error) {
+	x, err := r.index()
+	if err != nil {
+		return nil, err
+	}
+	clean, err := r.relative(pattern)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", pattern, err)
+	}
+	if paths := x.under(clean); len(paths) > 0 || clean == "." {
+		return paths, nil
+	}
+	if _, found := x.find(clean); found && strings.Contains(pattern, "/") {
+		return []string{clean}, nil
+	}
+	if !doublestar.ValidatePattern(clean) {
+		return nil, errors.New("the glob is not valid; write it like src/**/*.go")
+	}
+	atAnyDepth := !strings.Contains(clean, "/")
+	return slices.DeleteFunc(slices.Clone(x.paths), func(name string) bool {
+		if atAnyDepth {
+			name = path.Base(name)
+		}
+		return !doublestar.MatchUnvalidated(clean, name)
+	}), nil
+}
+
+// around cuts line down to about width bytes near at.
+func around(line string, at, width int) string {
+	if len(line) <= width {
+		return line
+	}
+	from := max(0, min(at-width/4, len(line)-width))
+	part := strings.ToValidUTF8(line[from:from+width], "")
+	if from > 0 {
+		part = "…" + part
+	}
+	if from+width < len(line) {
+		part += "…"
+	}
+	return part
+}
