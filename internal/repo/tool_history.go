@@ -49,11 +49,6 @@ func (r *Repo) showHistory(ctx context.Context, name, id string) (string, error)
 	return out.String(), nil
 }
 
-func (r *Repo) log(ctx context.Context, args ...string) (string, error) {
-	output, err := git.Run(ctx, r.root, append([]string{"--literal-pathspecs", "log", "--encoding=UTF-8"}, args...)...)
-	return validUTF8([]byte(output)), err
-}
-
 // showCommit compares redacted files itself. Git's own diff could run a
 // converter, or begin a hunk in the middle of a key, where nothing marks it.
 func (r *Repo) showCommit(ctx context.Context, under, id string) (string, error) {

@@ -26,7 +26,8 @@ type folder struct {
 	isOpen     bool
 }
 
-func (r *Repo) showList(pattern string) (string, error) {
+// Map is what the list tool prints for a folder or a glob; "" is the whole repository.
+func (r *Repo) Map(pattern string) (string, error) {
 	paths, err := r.glob(pattern)
 	if err != nil {
 		return "", err

@@ -56,7 +56,7 @@ func (r *Repo) Look(ctx context.Context, lookup Lookup) (string, error) {
 		body, _, err = r.Excerpt(args.Path, args.From, args.To)
 		return body, err
 	case "list":
-		body, err = r.showList(args.Path)
+		body, err = r.Map(args.Path)
 	case "search":
 		body, err = r.showSearch(ctx, Query{Pattern: args.Pattern, Glob: args.Glob, IgnoreCase: args.IgnoreCase})
 	case "symbol":
