@@ -72,7 +72,7 @@ func (s *Settings) apply(content string, trusted bool) error {
 // collect files each value of a table, as text, under the name of its key.
 func collect(values map[string]string, prefix string, table map[string]any) error {
 	for _, name := range slices.Sorted(maps.Keys(table)) {
-		if inner, ok := table[name].(map[string]any); ok {
+		if inner, ok := table[name].(map[string]any); ok && (len(inner) > 0 || isTable(prefix+name)) {
 			if err := collect(values, prefix+name+".", inner); err != nil {
 				return err
 			}

@@ -160,3 +160,7 @@ func words(list string) []string {
 func (k key) takesList() bool {
 	return k.name == "check.off" || k.name == "execute.env" || strings.HasSuffix(k.name, ".guidance")
 }
+
+func isTable(name string) bool {
+	return slices.ContainsFunc(keys(), func(k key) bool { return strings.HasPrefix(k.name, strings.ToLower(name)+".") })
+}
