@@ -1,0 +1,138 @@
+// Package api plays a role through a model's HTTP API. One tool loop serves
+// every provider; a protocol only translates a conversation and its next step.
+package api
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"sync"
+
+	"ralplan/internal/agent"
+)
+
+// maxSteps bounds the rounds of look-ups in one turn.
+const maxSteps = 24
+
+// protocol sends one streaming request. A step that fails still holds the
+// usage that was seen.
+type protocol interface {
+	send(ctx context.Context, c *conversation) (step, error)
+}
+
+// windowed is a protocol whose server cuts a long prompt instead of refusing it,
+// so that its context window must be known beforehand.
+type windowed interface {
+	window(ctx context.Context) (tokens int, err error)
+}
+
+// model is an agent.Agent. Its usage is unpriced.
+type model struct {
+	endpoint *endpoint
+	protocol protocol
+
+	mu     sync.Mutex // a model answers one turn at a time
+	window int        // tokens; 0 until it is set, told or overflowed
+	cached int        // how many shared blocks the last turn left in the cache
+	noTool bool       // the server has refused tools
+}
+
+// Answer implements agent.Agent.
+func (m *model) Answer(ctx context.Context, request agent.Request) (json.RawMessage, error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	reply, err := m.converse(ctx, request)
+	switch {
+	case err == nil:
+		return reply, nil
+	case ctx.Err() != nil:
+		return nil, ctx.Err()
+	}
+	return nil, m.endpoint.failure(err)
+}
+
+func (m *model) converse(ctx context.Context, request agent.Request) (json.RawMessage, error) {
+	if err := m.measureWindow(ctx, request.Observer); err != nil {
+		return nil, err
+	}
+	c, err := newConversation(request.Brief, m.cached)
+	if err != nil {
+		return nil, err
+	}
+	for steps := 1; ; steps++ {
+		s, err := m.next(ctx, c, request.Observer)
+		if err != nil {
+			return nil, err
+		}
+		m.cached = len(c.shared)
+		answer, called := s.reply()
+		if called || len(s.calls) == 0 {
+			reply, err := request.Unwrap(answer)
+			if err == nil || called || c.closing || agent.IsLimitNotice(answer) {
+				return reply, err
+			}
+		} else if c.closing {
+			return nil, &agent.Failure{Message: fmt.Sprintf(
+				"%s kept calling tools and gave no reply in %d steps; try again, or give the role another model", m.endpoint.name, steps)}
+		}
+		lookUp(ctx, request, s.calls, m.window)
+		c.steps = append(c.steps, s)
+		c.closing = len(s.calls) == 0 || steps >= maxSteps
+	}
+}
+
+func (m *model) measureWindow(ctx context.Context, observer agent.Observer) error {
+	server, ok := m.protocol.(windowed)
+	if !ok {
+		return nil
+	}
+	return m.endpoint.retry(ctx, observer, func() error {
+		tokens, err := server.window(ctx)
+		if tokens > 0 && (m.window == 0 || tokens < m.window) {
+			m.window = tokens
+		}
+		return err
+	})
+}
+
+// next gets one step. It sends less, rather than fail, where the server cannot
+// take so long a prompt or cannot take tools.
+func (m *model) next(ctx context.Context, c *conversation, observer agent.Observer) (step, error) {
+	for {
+		c.closing = c.closing || m.noTool
+		trimmed := c.trimmed
+		if !c.fit(m.window) {
+			return step{}, fmt.Errorf("%w: the brief takes about %d tokens without any code", errOverflow, c.tokens())
+		}
+		if c.trimmed && !trimmed {
+			observer.Notice(m.endpoint.name + " has a small context window, so it is shown less code")
+		}
+		var s step
+		err := m.endpoint.retry(ctx, observer, func() (err error) {
+			s, err = m.protocol.send(ctx, c)
+			if s.usage.Tokens() > 0 || err == nil {
+				s.usage.Unpriced = true
+				observer.Spent(s.usage)
+			}
+			return err
+		})
+		switch {
+		case overflowed(err) && c.canShrink():
+			m.window = c.smallerWindow()
+		case refusedTools(err) && !m.noTool:
+			observer.Notice(m.endpoint.name + " takes no tools, so it answers from the code in its brief")
+			m.noTool = true
+		default:
+			return s, err
+		}
+	}
+}
+
+// The ways in which a response that began well gives no step.
+var (
+	errCut      = errors.New("the stream was cut before the reply ended")
+	errRefused  = errors.New("the model refused to answer")
+	errTooLong  = errors.New("the reply was cut off at the output limit")
+	errOverflow = errors.New("the context window is too small")
+)

@@ -1,0 +1,122 @@
+package api
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/google/jsonschema-go/jsonschema"
+	"github.com/openai/openai-go/v3"
+	"github.com/openai/openai-go/v3/packages/param"
+
+	"ralplan/internal/agent"
+)
+
+// Compatible returns a model of any Chat Completions server. It has a key of its
+// own, so that OpenAI's never reaches another server. A window of 0 is unknown.
+func Compatible(name, baseURL string, window int) (agent.Agent, error) {
+	if baseURL == "" {
+		return nil, errors.New("there is no address; add --base-url, such as http://localhost:8080/v1")
+	}
+	e := &endpoint{
+		name: "compatible:" + name, url: baseURL, urlSetting: "--base-url, which mostly ends in /v1",
+		key: env("RALPLAN_API_KEY"), keySetting: "RALPLAN_API_KEY",
+		windowAdvice: "start the server with a context window of 32768 tokens or more (and raise context_window, if it is set)",
+	}
+	return &model{endpoint: e, protocol: newChatAPI(e, name), window: window}, nil
+}
+
+// chatAPI keeps to the fields that every server takes.
+type chatAPI struct {
+	service openai.ChatCompletionService
+	model   string
+}
+
+func newChatAPI(e *endpoint, model string) chatAPI {
+	return chatAPI{openai.NewChatCompletionService(e.openAIOptions()...), model}
+}
+
+func (a chatAPI) send(ctx context.Context, c *conversation) (step, error) {
+	params, err := a.params(c)
+	if err != nil {
+		return step{}, err
+	}
+	return a.stream(ctx, params)
+}
+
+func (a chatAPI) stream(ctx context.Context, params openai.ChatCompletionNewParams) (step, error) {
+	stream := a.service.NewStreaming(ctx, params)
+	defer stream.Close()
+	var message chatMessage
+	var usage agent.Usage
+	var finish string
+	for stream.Next() {
+		chunk := stream.Current()
+		if chunk.JSON.Usage.Valid() {
+			cache := chunk.Usage.PromptTokensDetails
+			usage = usageWithin(chunk.Usage.PromptTokens, cache.CachedTokens, cache.CacheWriteTokens, chunk.Usage.CompletionTokens)
+		}
+		for _, choice := range chunk.Choices {
+			message.add(choice.Delta)
+			if choice.FinishReason != "" {
+				finish = choice.FinishReason
+			}
+		}
+	}
+	switch {
+	case finish == "" || finish == "error":
+		return step{usage: usage}, brokenOpenAI(stream.Err())
+	case finish == "content_filter" || message.refused:
+		return step{usage: usage}, errRefused
+	case finish == "length":
+		return step{usage: usage}, errTooLong
+	}
+	s, err := message.step()
+	s.usage = usage
+	return s, err
+}
+
+func (a chatAPI) params(c *conversation) (openai.ChatCompletionNewParams, error) {
+	params := openai.ChatCompletionNewParams{Model: a.model}
+	params.StreamOptions.IncludeUsage = openai.Bool(true)
+	if c.closing {
+		return params, closeChat(&params, c)
+	}
+	for _, t := range c.tools {
+		function := openai.FunctionDefinitionParam{Name: t.name, Description: openai.String(t.description)}
+		function.SetExtraFields(map[string]any{"parameters": t.schema})
+		params.Tools = append(params.Tools, openai.ChatCompletionFunctionTool(function))
+	}
+	params.Messages = chatOpening(c, slices.Concat(c.shared, []string{c.own()}))
+	for _, s := range c.steps {
+		params.Messages = append(params.Messages, param.Override[openai.ChatCompletionMessageParamUnion](s.echo[0]))
+		for _, call := range s.calls {
+			params.Messages = append(params.Messages, openai.ToolMessage(call.result, call.id))
+		}
+	}
+	return params, nil
+}
+
+// chatOpening is one user message, as many chat templates insist that speakers alternate.
+func chatOpening(c *conversation, blocks []string) []openai.ChatCompletionMessageParamUnion {
+	return []openai.ChatCompletionMessageParamUnion{openai.SystemMessage(c.brief.System), openai.UserMessage(strings.Join(blocks, "\n\n"))}
+}
+
+// closeChat asks for the reply with no tools, held to its schema: local servers
+// ignore a forced tool choice, but do enforce a format. They do not show the
+// format to the model, so the message repeats it.
+func closeChat(params *openai.ChatCompletionNewParams, c *conversation) error {
+	schema, err := json.Marshal(&jsonschema.Schema{
+		Type: "object", Required: []string{c.brief.Reply},
+		Properties: map[string]*jsonschema.Schema{c.brief.Reply: c.brief.ReplySchema()},
+	})
+	params.Messages = chatOpening(c, slices.Concat(c.shared, c.results(), []string{
+		c.brief.Own, "There are no tools now. Answer with one JSON object of this schema, and nothing else:\n" + string(schema),
+	}))
+	params.ResponseFormat.OfJSONSchema = &openai.ResponseFormatJSONSchemaParam{
+		JSONSchema: openai.ResponseFormatJSONSchemaJSONSchemaParam{Name: replyTool, Schema: json.RawMessage(schema)},
+	}
+	return err
+}

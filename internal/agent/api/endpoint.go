@@ -1,0 +1,76 @@
+package api
+
+import (
+	"fmt"
+	"io"
+	"mime"
+	"net/http"
+	"net/url"
+)
+
+const (
+	maxResponse  = 64 << 20 // a stream takes some 200 bytes for each token
+	maxErrorBody = 64 << 10
+)
+
+// endpoint is a server, and the HTTP client that the SDKs reach it through, so
+// that every provider's errors arrive in one form.
+type endpoint struct {
+	name string // such as "openai:gpt-5.6-sol"
+	url  string
+	key  string
+
+	// What the user can change, for messages.
+	keySetting, urlSetting string
+	modelAdvice            string
+	windowAdvice           string
+}
+
+// client follows no redirect, which would take the key and the code elsewhere.
+var client = &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+
+// Do sends a request for a stream.
+func (e *endpoint) Do(request *http.Request) (*http.Response, error) {
+	response, err := do(request)
+	if err != nil {
+		return nil, err
+	}
+	kind, _, _ := mime.ParseMediaType(response.Header.Get("Content-Type"))
+	if kind != "text/html" && kind != "application/json" {
+		return response, nil
+	}
+	defer response.Body.Close()
+	if refused := readServerError(response); kind == "application/json" && refused.message != "" {
+		return nil, refused
+	}
+	return nil, fmt.Errorf("%w but with %s", errNoStream, kind)
+}
+
+func do(request *http.Request) (*http.Response, error) {
+	response, err := client.Do(request)
+	if err != nil {
+		return nil, err
+	}
+	if response.StatusCode >= http.StatusMultipleChoices {
+		defer response.Body.Close()
+		return nil, readServerError(response)
+	}
+	response.Body = http.MaxBytesReader(nil, response.Body, maxResponse)
+	return response, nil
+}
+
+func readServerError(response *http.Response) *serverError {
+	body, _ := io.ReadAll(io.LimitReader(response.Body, maxErrorBody))
+	refused := parseServerError(body)
+	refused.status, refused.header = response.StatusCode, response.Header
+	return refused
+}
+
+// host is the part of the address that is safe to show.
+func (e *endpoint) host() string {
+	parsed, err := url.Parse(e.url)
+	if err != nil || parsed.Host == "" {
+		return "an invalid address"
+	}
+	return parsed.Host
+}

@@ -1,0 +1,114 @@
+package api
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// serverError is an error status, or an error event in a stream.
+type serverError struct {
+	status  int // 0 in a stream
+	header  http.Header
+	codes   string // its type and codes, for matching
+	message string
+}
+
+// parseServerError reads {"error": {...}} as Anthropic, OpenAI and llama-server
+// send it, {"error": "..."} from Ollama, and the bare object of vLLM.
+func parseServerError(body []byte) *serverError {
+	var fields struct {
+		Error   json.RawMessage
+		Type    string
+		Code    json.RawMessage
+		Message string
+		Details struct {
+			Code string `json:"error_code"`
+		}
+	}
+	if json.Unmarshal(body, &fields.Message) == nil {
+		return &serverError{message: fields.Message}
+	}
+	if !json.Valid(body) && !bytes.Contains(body, []byte("<")) {
+		return &serverError{message: string(body)}
+	}
+	_ = json.Unmarshal(body, &fields) // a field of another type is left empty
+	if len(fields.Error) > 0 && fields.Message == "" {
+		return parseServerError(fields.Error)
+	}
+	return &serverError{codes: fields.Type + " " + string(fields.Code) + " " + fields.Details.Code, message: fields.Message}
+}
+
+func (e *serverError) Error() string {
+	if e.status == 0 {
+		return cmp.Or(e.message, "an error in the stream")
+	}
+	if e.message == "" {
+		return strings.TrimSpace(fmt.Sprintf("HTTP %d %s", e.status, http.StatusText(e.status)))
+	}
+	return fmt.Sprintf("HTTP %d: %s", e.status, e.message)
+}
+
+func (e *serverError) mentions(phrases ...string) bool {
+	said := strings.ToLower(e.codes + " " + e.message)
+	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(said, phrase) })
+}
+
+// exhausted is a limit on spending, which no quick retry lifts.
+func (e *serverError) exhausted() bool {
+	return e.status == http.StatusPaymentRequired ||
+		e.mentions("insufficient_quota", "spend_limit_reached", "usage_limit", "usage limit", "credit balance", "billing_")
+}
+
+func (e *serverError) limited() bool {
+	return e.status == http.StatusTooManyRequests || e.mentions("rate_limit")
+}
+
+// passing reports whether the same request may succeed soon.
+func (e *serverError) passing() bool {
+	switch {
+	case e.exhausted() || overflowed(e) || refusedTools(e):
+		return false
+	case e.status < http.StatusMultipleChoices:
+		return !e.mentions("invalid_", "authentication", "permission", "not_found")
+	}
+	return e.limited() || e.status == http.StatusRequestTimeout || e.status == http.StatusConflict ||
+		e.status >= http.StatusInternalServerError && e.status != http.StatusNotImplemented
+}
+
+// retryAfter is how long the server asks us to wait, if it says.
+func (e *serverError) retryAfter() (time.Duration, bool) {
+	value := e.header.Get("Retry-After")
+	if wait, err := time.ParseDuration(e.header.Get("Retry-After-Ms") + "ms"); err == nil {
+		return max(wait, 0), true
+	}
+	if seconds, err := strconv.ParseFloat(value, 64); err == nil && seconds >= 0 {
+		return time.Duration(min(seconds, 1e8) * float64(time.Second)), true
+	}
+	if at, err := http.ParseTime(value); err == nil {
+		return max(time.Until(at), 0), true
+	}
+	return 0, false
+}
+
+func overflowed(err error) bool {
+	if e, ok := errors.AsType[*serverError](err); ok {
+		// OpenAI's "request too large" is a 429: more than a minute's tokens at once.
+		return e.status == http.StatusRequestEntityTooLarge || e.mentions("prompt is too long", "request too large",
+			"context_length", "context length", "context window", "context size", "context limit", "maximum number of tokens")
+	}
+	return errors.Is(err, errOverflow)
+}
+
+// refusedTools knows the words of Ollama, llama-server, vLLM and OpenRouter.
+func refusedTools(err error) bool {
+	e, ok := errors.AsType[*serverError](err)
+	return ok && e.mentions("does not support tools", "requires --jinja", "--enable-auto-tool-choice", "support tool use")
+}

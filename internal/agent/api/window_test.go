@@ -1,0 +1,113 @@
+package api
+
+import (
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"ralplan/internal/agent"
+	"ralplan/internal/modeltest"
+)
+
+func TestOverflowGetsLessEvidence(t *testing.T) {
+	eachBackend(t, func(t *testing.T, backend string) {
+		overflows := 0
+		next := modeltest.Steps(modeltest.Use(read("long.txt")), modeltest.Use(read("long.txt"), read("pay.go")), approve)
+		a, server := serve(t, backend, func(r modeltest.Request) modeltest.Step {
+			if len(r.Body) > 40_000 {
+				overflows++
+				return modeltest.Fail(modeltest.ContextOverflow)
+			}
+			return next(r)
+		})
+		u := newTurn(t)
+		u.addEvidence(40)
+		u.Shared = append(u.Shared, agent.Block{Text: "The plan."})
+		u.wantApproval(t, a)
+		exchanges := server.Exchanges()
+		for _, want := range []string{"The task:", "The plan.", "func Charge", "Your turn"} {
+			if !exchanges[len(exchanges)-1].Holds(want) {
+				t.Errorf("the last request lacks %q", want)
+			}
+		}
+		before := overflows
+		u.wantApproval(t, a)
+		if overflows != before {
+			t.Error("the next turn forgot the window")
+		}
+	})
+}
+
+func TestOverflowWithNothingToLeaveOutIsFatal(t *testing.T) {
+	eachBackend(t, func(t *testing.T, backend string) {
+		a, server := serve(t, backend, modeltest.Steps(modeltest.Fail(modeltest.ContextOverflow)))
+		u := newTurn(t)
+		u.addEvidence(40)
+		u.wantFailure(t, a, agent.Fatal, "context")
+		if requests := len(server.Exchanges()); requests > 8 {
+			t.Errorf("%d requests", requests)
+		}
+	})
+}
+
+func TestOllamaIsNeverSentMoreThanItHolds(t *testing.T) {
+	loaded := func(window string) []canned {
+		return []canned{
+			{200, nil, `{"models":[]}`}, {200, nil, `{"done":true}`},
+			{200, nil, `{"models":[{"name":"qwen3:latest","context_length":` + window + `}]}`}, approvals["compatible"],
+		}
+	}
+	u := newTurn(t)
+	u.addEvidence(40)
+	a, bodies := play(t, "ollama", loaded("8192")...)
+	u.wantApproval(t, a)
+	if body := bodies()[3]; len(body) > 3*8192 || !strings.Contains(body, "evidence 1:") || !strings.Contains(body, `"max_tokens"`) {
+		t.Errorf("a request of %d bytes", len(body))
+	}
+	a, bodies = play(t, "ollama", loaded("2048")...)
+	u.wantFailure(t, a, agent.Fatal, "OLLAMA_CONTEXT_LENGTH")
+	if len(bodies()) != 3 {
+		t.Error("a prompt was sent that Ollama would cut")
+	}
+}
+
+func TestOllamaURL(t *testing.T) {
+	for host, want := range map[string]string{
+		"": "http://127.0.0.1:11434", "0.0.0.0": "http://127.0.0.1:11434", ":8000": "http://127.0.0.1:8000",
+		"box": "http://box:11434", `"box:1"`: "http://box:1", "[::1]": "http://[::1]:11434",
+		"https://example.com/ollama/": "https://example.com/ollama", "http://box:1/v1": "http://box:1",
+	} {
+		t.Setenv("OLLAMA_HOST", host)
+		if got := ollamaURL(); got != want {
+			t.Errorf("%q: %s, want %s", host, got, want)
+		}
+	}
+}
+
+func TestFitDropsOnlyEvidence(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		var brief agent.Brief
+		kept := 0
+		for _, size := range rapid.SliceOfN(rapid.IntRange(1, 3000), 0, 30).Draw(t, "sizes") {
+			block := agent.Block{Text: strings.Repeat("결", size)}
+			if block.Evidence = rapid.Bool().Draw(t, "evidence"); !block.Evidence {
+				block.Text += "kept"
+				kept++
+			}
+			brief.Shared = append(brief.Shared, block)
+		}
+		c := &conversation{brief: brief}
+		c.share(func(string) bool { return true })
+		window := rapid.IntRange(1000, 100_000).Draw(t, "window")
+		if fits := c.fit(window); fits && c.tokens() > room(window) || !fits && c.bare() <= room(window) {
+			t.Fatalf("fits %v: %d tokens in %d", fits, c.tokens(), window)
+		}
+		if got := strings.Count(strings.Join(c.shared, ""), "kept"); got != kept {
+			t.Fatalf("%d of %d blocks that are no evidence", got, kept)
+		}
+		if before := c.tokens(); c.canShrink() && (!c.fit(c.smallerWindow()) || c.tokens() >= before) {
+			t.Fatalf("%d tokens shrank to %d", before, c.tokens())
+		}
+	})
+}
