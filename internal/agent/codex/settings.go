@@ -1,0 +1,109 @@
+package codex
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"ralplan/internal/agent/client"
+	"ralplan/internal/repo"
+	"ralplan/internal/text"
+)
+
+// loginKeys are the user's settings that say how to reach which model. Their MCP
+// servers, hooks and permissions stay behind.
+var loginKeys = strings.Fields(`model model_provider model_reasoning_effort model_context_window model_catalog_json service_tier
+	openai_base_url chatgpt_base_url cli_auth_credentials_store forced_login_method forced_chatgpt_workspace_id`)
+
+// settings is what we keep of the user's config.toml, which Codex is told to ignore.
+type settings struct {
+	config     table
+	env        []string
+	model      string // "" if Codex chooses
+	needsLogin bool
+}
+
+func readSettings(model string) (settings, error) {
+	path := filepath.Join(client.Home("CODEX_HOME", ".codex"), "config.toml")
+	content, err := text.ReadFile(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return settings{}, err
+	}
+	user := table{}
+	if err := toml.Unmarshal([]byte(content), &user); err != nil {
+		return settings{}, fmt.Errorf("%s, which may name the provider, is not valid: %w; mend it", path, err)
+	}
+	maps.Copy(user, user.table("profiles").table(user.text("profile")))
+	if model != "" {
+		user["model"] = model
+	}
+	s := settings{config: table{}, env: os.Environ(), model: user.text("model")}
+	for _, key := range loginKeys {
+		if value, ok := user[key]; ok {
+			s.config[key] = value
+		}
+	}
+	s.chooseProvider(user)
+	if arguments := strings.Join(s.config.arguments(), "\n"); repo.Redact(arguments) != arguments {
+		return s, fmt.Errorf("the address of Codex's provider holds a key, which would show in the list of processes; "+
+			"name it with env_key or env_http_headers in %s", path)
+	}
+	return s, nil
+}
+
+func (s *settings) chooseProvider(user table) {
+	name := cmp.Or(user.text("model_provider"), "openai")
+	provider := user.table("model_providers").table(name)
+	if address := os.Getenv("OPENAI_BASE_URL"); name == "openai" && address != "" {
+		name, provider = "ralplan", providerAt(address)
+	}
+	if provider != nil {
+		s.hideSecrets(provider)
+		s.config["model_provider"], s.config["model_providers"] = name, table{name: provider}
+	}
+	s.needsLogin = (name == "openai" || provider["requires_openai_auth"] == true) &&
+		provider["env_key"] == nil && os.Getenv("CODEX_API_KEY") == ""
+}
+
+// providerAt honours OPENAI_BASE_URL, which Codex itself does not read. That
+// server gets a key from the environment or none, never the ChatGPT login.
+func providerAt(address string) table {
+	// These retries multiply with Codex's five of the whole stream.
+	provider := table{"name": "OPENAI_BASE_URL", "base_url": address, "request_max_retries": 0}
+	for _, variable := range []string{"OPENAI_API_KEY", "CODEX_API_KEY"} {
+		if os.Getenv(variable) != "" {
+			provider["env_key"] = variable
+		}
+	}
+	return provider
+}
+
+// hideSecrets moves a provider's token and headers from the arguments to the environment.
+func (s *settings) hideSecrets(provider table) {
+	export := func(value string) string {
+		name := fmt.Sprint("CODEX_PROVIDER_SECRET_", len(s.env))
+		s.env = append(s.env, name+"="+value)
+		return name
+	}
+	if token := provider.text("experimental_bearer_token"); token != "" && provider["env_key"] == nil {
+		provider["env_key"] = export(token)
+	}
+	if headers := provider.table("http_headers"); len(headers) > 0 {
+		variables := table{}
+		for _, header := range slices.Sorted(maps.Keys(headers)) {
+			variables[header] = export(headers.text(header))
+		}
+		maps.Copy(variables, provider.table("env_http_headers"))
+		provider["env_http_headers"] = variables
+	}
+	delete(provider, "experimental_bearer_token")
+	delete(provider, "http_headers")
+}

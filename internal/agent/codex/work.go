@@ -1,0 +1,82 @@
+package codex
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"ralplan/internal/agent"
+	"ralplan/internal/agent/client"
+)
+
+// profile names the permissions of a worker.
+const profile = "ralplan"
+
+// Work has Codex carry out a job in its sandbox: no network, no writing outside
+// the job's folder, and no change to git's own files.
+func Work(ctx context.Context, job agent.Job) error {
+	scratch := client.NewScratch()
+	defer scratch.Remove()
+	user, settingsErr := readSettings(job.Model)
+	confinement, err := client.Confine(job)
+	if err = errors.Join(err, settingsErr, scratch.Err); err != nil {
+		return program.Unprepared(err)
+	}
+	files := table{":root": "read", ":workspace_roots": table{".": "write"}, scratch.Dir: "write", confinement.Cache: "write"}
+	for _, path := range confinement.Secrets {
+		files[path] = "deny"
+	}
+	visible := slices.Concat(confinement.Env, []string{"TMPDIR=" + scratch.Dir})
+	call := client.Call{Program: program, Dir: job.Dir, Env: slices.Concat(user.env, visible), Input: job.Brief}
+	permissions := table{"permissions." + profile + ".filesystem": files}
+	if err := checkSandbox(ctx, call, permissions); err != nil {
+		return err
+	}
+	call.Args = user.headless(table{
+		"default_permissions":                   profile,
+		"shell_environment_policy.include_only": client.Names(visible),
+		"allow_login_shell":                     false, // a profile would export the user's keys again
+	}, permissions.arguments()...)
+
+	reporter := client.Reporter(job)
+	s := session{call: call, model: user.model, notice: reporter.Notice, spend: reporter.Spend, started: func(i item) error {
+		if doing := activity(job.Dir, i); doing != "" {
+			reporter.Notice(call.Quote(doing))
+		}
+		return nil
+	}}
+	answer, err := s.run(ctx)
+	if err != nil {
+		return err
+	}
+	return client.Finished(answer)
+}
+
+// checkSandbox runs one command in the sandbox. Without one, Codex would spend
+// its tokens watching every command fail.
+func checkSandbox(ctx context.Context, call client.Call, permissions table) error {
+	if err := program.Installed(); err != nil {
+		return &agent.Failure{Kind: agent.Fatal, Message: err.Error()}
+	}
+	call.Args = slices.Concat([]string{"sandbox", "-P", profile}, permissions.arguments(), []string{"--", "git", "--version"})
+	call.Input = ""
+	ok, said, err := call.Probe(ctx)
+	if ok || err != nil {
+		return err
+	}
+	lines := strings.Split(strings.TrimSpace(said), "\n")
+	return call.Unconfined(lines[len(lines)-1])
+}
+
+// activity describes a tool call, as in "edit pay/charge.go".
+func activity(dir string, i item) string {
+	switch {
+	case i.Command != "":
+		return "run " + i.Command
+	case len(i.Changes) > 0:
+		return "edit " + strings.TrimPrefix(i.Changes[0].Path, dir+string(filepath.Separator))
+	}
+	return ""
+}
