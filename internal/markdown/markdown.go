@@ -128,7 +128,7 @@ func (ls Lines) Under(i int) Lines {
 				break
 			}
 		} else if line.Kind == Heading || line.Kind != Blank && line.Level < max(head.Level, 1) ||
-			line.Kind == Item && line.Level == head.Level {
+			line.Marker != "" && line.Level == head.Level {
 			break
 		}
 	}

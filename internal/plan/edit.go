@@ -30,15 +30,14 @@ func Apply(body string, edits []Edit) (string, error) {
 
 func (e Edit) apply(body string) (string, error) {
 	lines := markdown.Parse(body)
-	name := strings.Trim(e.Section, "# \t")
-	at, err := findHeading(lines, name)
+	at, err := findHeading(lines, e.Section)
 	switch {
 	case err != nil:
 		return "", err
 	case at < 0 && (e.Find != "" || strings.TrimSpace(e.Replace) == ""):
 		return "", fmt.Errorf("there is no such section; the headings are: %s", headingList(lines))
 	case at < 0:
-		return addSection(lines, name, e.Replace), nil
+		return addSection(lines, bareHeading(e.Section), e.Replace), nil
 	}
 	section := lines.Under(at)
 	if e.Find == "" {
@@ -64,6 +63,7 @@ func (e Edit) apply(body string) (string, error) {
 // findHeading returns the index of the heading that name is, or else opens, or -1.
 func findHeading(lines markdown.Lines, name string) (int, error) {
 	var whole, opened []int
+	name = bareHeading(name)
 	key := headingKey(name)
 	for i, line := range lines {
 		switch {
@@ -85,6 +85,8 @@ func findHeading(lines markdown.Lines, name string) (int, error) {
 	}
 	return 0, fmt.Errorf("%d sections have that heading; give the whole heading, or name the section that holds them", len(whole))
 }
+
+func bareHeading(s string) string { return strings.TrimSpace(strings.TrimLeft(s, "# ")) }
 
 // headingKey reduces "Task 3: Retry" to "task 3", and "Option B" and "B. Queue" to "b".
 func headingKey(heading string) string {
@@ -135,8 +137,8 @@ func addSection(lines markdown.Lines, name, text string) string {
 		level, last = 4, HeadingOptions
 	}
 	if !opensAtLevel(text, level) {
-		if first, _, _ := strings.Cut(strings.TrimSpace(text), "\n"); headingKey(strings.Trim(first, "# ")) == key {
-			name, text = strings.Trim(first, "# "), strings.TrimSpace(text)[len(first):]
+		if first, _, _ := strings.Cut(strings.TrimSpace(text), "\n"); headingKey(bareHeading(first)) == key {
+			name, text = bareHeading(first), strings.TrimSpace(text)[len(first):]
 		}
 		text = joinBlocks(strings.Repeat("#", level)+" "+name, text)
 	}

@@ -41,3 +41,14 @@ func Sections(text string) []Section {
 	}
 	return sections
 }
+
+// SectionText returns the section, with its subsections, that an edit would
+// reach by that name.
+func SectionText(body, name string) (text string, found bool) {
+	lines := markdown.Parse(body)
+	at, err := findHeading(lines, name)
+	if err != nil || at < 0 {
+		return "", false
+	}
+	return lines.Under(at).String(), true
+}
