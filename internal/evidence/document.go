@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unsafe"
 
 	"ralplan/internal/repo"
 )
@@ -32,7 +33,8 @@ func scan(ctx context.Context, r *repo.Repo, q *query) ([]doc, error) {
 	}
 	docs := make([]doc, len(paths))
 	err = r.Scan(ctx, paths, func(i int, data []byte) bool {
-		text := string(data[:min(len(data), maxScanned)])
+		// Nothing keeps this view, and copying every file would double the time.
+		text := unsafe.String(unsafe.SliceData(data), min(len(data), maxScanned))
 		d := doc{path: paths[i], size: len(data), isCode: repo.IsCode(paths[i]), isTest: isTest(paths[i])}
 		d.isGenerated = isGenerated(d.path, text)
 		d.hits, d.lines = q.match(text, d.isCode && !d.isGenerated)

@@ -33,15 +33,14 @@ func (q *query) measureHistory(docs []doc, commits []repo.Commit) {
 		share, likeness := 1/math.Sqrt(float64(len(commit.Paths))), sum(subjects[age], worth)
 		for _, path := range commit.Paths {
 			if s := byPath[path]; s != nil {
-				s[changedOften] += share
 				s[changedLately] += share * lately / float64(lately+age)
 				s[changedForSameWords] += share * likeness * likeness
 			}
 		}
 	}
 	for _, s := range byPath {
-		s[changedOften], s[changedLately] = math.Log1p(s[changedOften]), math.Log1p(4*s[changedLately])
+		s[changedLately] = math.Log1p(4 * s[changedLately])
 		s[changedForSameWords] = math.Sqrt(s[changedForSameWords])
 	}
-	normalize(docs, changedOften, changedLately, changedForSameWords)
+	normalize(docs, changedLately, changedForSameWords)
 }

@@ -13,10 +13,9 @@ import (
 
 // weights turn signals into a score. docs/context.md says how they were fitted.
 var weights = signals{
-	wordsInText: 3, phrasesInText: 1, identifiersUsed: 1, identifiersDefined: 1, wordsDefined: 1, bestPassage: 1, bestLine: 1,
-	itsTestMatches: 0.5, wordsInName: 1, nameCovered: 1, wordsInFolder: 1, namedInTask: 8,
-	changedOften: 1, changedLately: 1, changedForSameWords: 1,
-	logSize: 0.5, notCode: -3, test: -3, testAsked: 1, peripheral: -2, generated: -3,
+	wordsInText: 3.1, identifiersUsed: 0.6, identifiersDefined: 0.7, wordsDefined: 0.6, bestPassage: 1.8, bestLine: 0.6, itsTestMatches: 0.8,
+	wordsInName: 0.8, nameCovered: 0.7, wordsInFolder: 1.1, changedLately: 1.1, changedForSameWords: 1.6,
+	namedInTask: 5, notCode: -3, test: -3.5, testAsked: 1.5, peripheral: -0.7, foreign: -3,
 }
 
 const maxShownTerms = 4
@@ -98,7 +97,7 @@ func (s *signals) weigh(from, to signal) float64 {
 
 func (r ranking) describe(d *doc) File {
 	round := func(x float64) float64 { return math.Round(x*1000) / 1000 }
-	file := File{Path: d.path, Score: round(d.score), History: round(d.signals.weigh(changedOften, changedForSameWords+1))}
+	file := File{Path: d.path, Score: round(d.score), History: round(d.signals.weigh(changedLately, changedForSameWords+1))}
 	if lines := r.focus(d, 1); len(lines) > 0 {
 		file.Line = lines[0]
 	}

@@ -13,7 +13,6 @@ type signal int
 // The signals that a file matters. Most run from 0 to 1, the best file's value.
 const (
 	wordsInText signal = iota
-	phrasesInText
 	identifiersUsed
 	identifiersDefined
 	wordsDefined
@@ -24,15 +23,13 @@ const (
 	nameCovered
 	wordsInFolder
 	namedInTask
-	changedOften
 	changedLately
 	changedForSameWords
-	logSize
 	notCode
 	test
 	testAsked
 	peripheral
-	generated
+	foreign
 	signalCount
 )
 
@@ -90,13 +87,12 @@ func (q *query) measureText(docs []doc, worth []float64) {
 		}
 		half := saturation * (1 - lengthEffect + lengthEffect*float64(min(d.size, maxScanned))/averageSize)
 		for id, t := range q.terms {
+			if t.kind == phrase {
+				continue // it counts in passages alone
+			}
 			inText, inDefinitions := wordsInText, wordsDefined
-			switch t.kind {
-			case phrase:
-				inText = phrasesInText
-			case identifier:
+			if t.kind == identifier {
 				inText, inDefinitions = identifiersUsed, identifiersDefined
-			case word, native:
 			}
 			d.signals[inText] += worth[id] * counts[id] / (counts[id] + half)
 			d.signals[inDefinitions] += worth[id] * defined[id] / (defined[id] + 1)
@@ -104,7 +100,7 @@ func (q *query) measureText(docs []doc, worth []float64) {
 		_, d.signals[bestPassage] = densest(d.hits, worth, passageLines)
 		_, d.signals[bestLine] = densest(d.hits, worth, 1)
 	}
-	normalize(docs, wordsInText, phrasesInText, identifiersUsed, identifiersDefined, wordsDefined, bestPassage, bestLine)
+	normalize(docs, wordsInText, identifiersUsed, identifiersDefined, wordsDefined, bestPassage, bestLine)
 }
 
 // densest finds the span of lines whose different terms are worth most.
@@ -167,8 +163,7 @@ func (q *query) measureKinds(docs []doc) {
 	asksForTests := q.has("test", "spec", "flaky")
 	for i := range docs {
 		d := &docs[i]
-		d.signals[logSize] = math.Log10(float64(min(max(d.size, 1000), 100_000)) / 1000)
-		d.signals[notCode], d.signals[generated] = oneIf(!d.isCode), oneIf(d.isGenerated)
+		d.signals[notCode], d.signals[foreign] = oneIf(!d.isCode), oneIf(d.isGenerated || hasFolder(d.path, "vendor", "third_party"))
 		d.signals[test], d.signals[testAsked] = oneIf(d.isTest), oneIf(d.isTest && asksForTests)
 		if !d.isTest {
 			d.signals[itsTestMatches], d.signals[peripheral] = bestTest[stemOf(d.path)], oneIf(repo.IsPeripheral(d.path))

@@ -2,14 +2,15 @@ package repo
 
 import (
 	"context"
-	"errors"
-	"io"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
 
 	"ralplan/internal/git"
 )
@@ -21,20 +22,52 @@ type disk struct {
 }
 
 func (d disk) list(ctx context.Context) ([]entry, error) {
-	names, err := d.names(ctx)
-	if err != nil {
-		return nil, err
+	if !d.isGit {
+		names, err := walk(d.root)
+		return d.inspect(ctx, names), err
 	}
-	if len(names) > maxFiles {
-		return nil, errTooMany
+	others := []string{"--others", "--exclude-standard"}
+	for _, name := range toolFolders {
+		others = append(others, "--exclude="+name+"/")
 	}
+	// The tracked files are inspected while git still looks for the others.
+	var found [2][]entry
+	var group errgroup.Group
+	for i, which := range [][]string{{"--cached"}, others} {
+		group.Go(func() error {
+			output, err := git.Run(ctx, d.root, append([]string{"--work-tree=.", "ls-files", "-z"}, which...)...)
+			names := git.Fields(output)
+			if len(names) > maxFiles {
+				return errTooMany
+			}
+			found[i] = d.inspect(ctx, names)
+			return err
+		})
+	}
+	err := group.Wait()
+	return append(found[0], found[1]...), err
+}
+
+func (d disk) inspect(ctx context.Context, names []string) []entry {
+	shares := slices.Collect(slices.Chunk(names, len(names)/workers()+1))
+	found := make([][]entry, len(shares))
+	var group sync.WaitGroup
+	for i, share := range shares {
+		group.Go(func() { found[i] = d.present(ctx, share) })
+	}
+	group.Wait()
+	return slices.Concat(found...)
+}
+
+// present keeps the names that are files or links now, and opens submodules.
+func (d disk) present(ctx context.Context, names []string) []entry {
 	entries := make([]entry, 0, len(names))
-	folders := map[string]bool{".": true}
+	realFolders := map[string]bool{".": true}
 	for _, name := range names {
 		name = strings.TrimSuffix(name, "/")
 		info, err := os.Lstat(d.absolute(name))
 		switch {
-		case err != nil || !d.isRealFolder(path.Dir(name), folders):
+		case err != nil || !d.isRealFolder(path.Dir(name), realFolders):
 		case info.Mode().IsRegular() || info.Mode()&fs.ModeSymlink != 0:
 			entries = append(entries, entry{path: name, link: !info.Mode().IsRegular()})
 		case info.IsDir() && isWorkTree(d.absolute(name)):
@@ -46,19 +79,7 @@ func (d disk) list(ctx context.Context) ([]entry, error) {
 			}
 		}
 	}
-	return entries, nil
-}
-
-func (d disk) names(ctx context.Context) ([]string, error) {
-	if !d.isGit {
-		return walk(d.root)
-	}
-	args := []string{"--work-tree=.", "ls-files", "-z", "--cached", "--others", "--exclude-standard"}
-	for _, name := range toolFolders {
-		args = append(args, "--exclude="+name+"/")
-	}
-	output, err := git.Run(ctx, d.root, args...)
-	return git.Fields(output), err
+	return entries
 }
 
 // isRealFolder rules out a tracked folder that has become a link to another.
@@ -104,55 +125,4 @@ func (d disk) open(context.Context) (reader, error) {
 		return nil, err
 	}
 	return &diskReader{root: root}, nil
-}
-
-// diskReader keeps the last folder open, since files are read in order.
-type diskReader struct {
-	root, folder *os.Root
-	folderName   string
-	buffer       []byte
-}
-
-func (r *diskReader) read(file entry) ([]byte, error) {
-	dir, base := path.Split(file.path)
-	if r.folder == nil || dir != r.folderName {
-		folder, err := r.root.OpenRoot(path.Clean(dir))
-		if err != nil {
-			return nil, err
-		}
-		r.closeFolder()
-		r.folder, r.folderName = folder, dir
-	}
-	// The list may be old: what has since become a link or a pipe is not opened.
-	info, err := r.folder.Lstat(base)
-	switch {
-	case err != nil:
-		return nil, err
-	case !info.Mode().IsRegular():
-		return nil, ErrNotText
-	case info.Size() > maxFileSize:
-		return nil, errTooLarge
-	}
-	opened, err := r.folder.Open(base)
-	if err != nil {
-		return nil, err
-	}
-	defer opened.Close()
-	r.buffer = slices.Grow(r.buffer[:0], int(info.Size()))[:info.Size()]
-	n, err := io.ReadFull(opened, r.buffer)
-	if errors.Is(err, io.ErrUnexpectedEOF) {
-		err = nil
-	}
-	return r.buffer[:n], err
-}
-
-func (r *diskReader) closeFolder() {
-	if r.folder != nil {
-		r.folder.Close()
-	}
-}
-
-func (r *diskReader) close() {
-	r.closeFolder()
-	r.root.Close()
 }

@@ -177,7 +177,7 @@ func readText(from reader, file entry) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff")) {
+	if isUTF16(data) {
 		decoded, err := text.Decode(data)
 		if err != nil {
 			return nil, ErrNotText
@@ -194,7 +194,11 @@ func readText(from reader, file entry) ([]byte, error) {
 const sniffSize = 8000
 
 func isBinary(data []byte) bool {
-	return bytes.IndexByte(data[:min(len(data), sniffSize)], 0) >= 0
+	return bytes.IndexByte(data[:min(len(data), sniffSize)], 0) >= 0 && !isUTF16(data)
+}
+
+func isUTF16(data []byte) bool {
+	return bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff"))
 }
 
 func readRedacted(from reader, file entry) (string, error) {

@@ -12,6 +12,8 @@ import (
 	"ralplan/internal/text"
 )
 
+const maxArgumentsSize = 4096
+
 // Lookup is one call of a read-only tool. The journal keeps a turn's lookups,
 // so that later roles are handed their results without asking.
 type Lookup struct {
@@ -50,6 +52,9 @@ func newLookup(tool string, args arguments) Lookup {
 // arguments decodes l's arguments to their canonical form.
 func (l Lookup) arguments() (arguments, error) {
 	var args arguments
+	if len(l.Args) > maxArgumentsSize {
+		return args, fmt.Errorf("the arguments are longer than %d bytes", maxArgumentsSize)
+	}
 	if len(bytes.TrimSpace(l.Args)) > 0 {
 		decoder := json.NewDecoder(bytes.NewReader(l.Args))
 		decoder.DisallowUnknownFields()
@@ -68,7 +73,7 @@ func (l Lookup) arguments() (arguments, error) {
 func (l Lookup) String() string {
 	args, err := l.arguments()
 	if err != nil {
-		return text.Line(l.Tool + " " + string(l.Args))
+		return around(text.Line(l.Tool+" "+string(l.Args)), 0, matchWidth)
 	}
 	parts := []string{l.Tool}
 	add := func(prefix, value string) {

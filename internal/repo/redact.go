@@ -15,7 +15,7 @@ const marker = "[redacted]"
 func Redact(text string) string { return redactor{}.text(text) }
 
 // redactor works in two steps: private keys, which span lines, and then each
-// line on its own. A search can so redact just the lines that it looks at.
+// line with the one before it. A search can so redact just the lines that it looks at.
 type redactor struct {
 	// isConfig means that a bare word is a value, where in code it is a name.
 	isConfig bool
@@ -32,16 +32,18 @@ func redactorFor(name string) redactor {
 func (r redactor) text(text string) string {
 	var out strings.Builder
 	out.Grow(len(text))
-	for line := range bytes.Lines(redactKeys([]byte(text))) {
-		content := bytes.TrimRight(line, "\r\n")
-		out.WriteString(r.line(string(content)))
-		out.Write(line[len(content):])
+	before := ""
+	for line := range strings.Lines(string(redactKeys([]byte(text)))) {
+		content := strings.TrimRight(line, "\r\n")
+		out.WriteString(r.line(before, content))
+		out.WriteString(line[len(content):])
+		before = content
 	}
 	return out.String()
 }
 
-func (r redactor) line(line string) string {
-	return r.assignments(redactTokens(line))
+func (r redactor) line(before, line string) string {
+	return r.wrapped(before, r.values(redactTokens(line)))
 }
 
 var (
@@ -51,6 +53,10 @@ var (
 	base64Run = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`\\[nr]|[A-Za-z0-9+/]{20,}=*|[A-Za-z0-9+/]{2,}=+`)
 	})
+	// keyTail is a key's short last line, which is too like a word to be told alone.
+	keyTail = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(^[\s"'#*|]*|\](?:\\r)?(?:\\n| ))[A-Za-z0-9+/]+((?:\\[rn])*[\s"',+-]*)$`)
+	})
 )
 
 // redactKeys blanks the body of each private key, whether it stands alone, in
@@ -59,7 +65,8 @@ func redactKeys(data []byte) []byte {
 	if !bytes.Contains(data, []byte("VATE KEY")) {
 		return data
 	}
-	const maxHeaderLines = 4 // such as Proc-Type and DEK-Info
+	// patience counts down the lines that are no body, such as Proc-Type and DEK-Info.
+	const afterHeader, inBody = 5, 6
 	out := make([]byte, 0, len(data))
 	patience := 0
 	for line := range bytes.Lines(data) {
@@ -69,10 +76,13 @@ func redactKeys(data []byte) []byte {
 				if header == nil {
 					break
 				}
-				out, line, patience = append(out, line[:header[1]]...), line[header[1]:], maxHeaderLines+1
+				out, line, patience = append(out, line[:header[1]]...), line[header[1]:], afterHeader
 			}
 			body, _, ended := bytes.Cut(line, []byte("--END "))
 			blanked := base64Run().ReplaceAllFunc(body, blankKeyRun)
+			if wasBody := patience == inBody; wasBody || !bytes.Equal(blanked, body) {
+				blanked = keyTail().ReplaceAll(blanked, []byte("${1}"+marker+"${2}"))
+			}
 			out, line = append(out, blanked...), line[len(body):]
 			switch {
 			case ended:
@@ -80,7 +90,7 @@ func redactKeys(data []byte) []byte {
 			case bytes.Equal(blanked, body):
 				patience--
 			default:
-				patience = maxHeaderLines
+				patience = inBody
 			}
 		}
 		out = append(out, line...)

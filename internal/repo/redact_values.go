@@ -8,70 +8,131 @@ import (
 	"unicode"
 )
 
-// assignment matches the end of a name that promises a secret, what binds it,
-// and the value: in one of three kinds of quotes, or bare.
-var assignment = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)(pass(?:word|wd|phrase)|(?:\b|_)pass|pwd|secret|token|credentials?|` +
-		`(?:api|access|secret|private|signing|encryption|master|auth|account|license|app)[_.-]?key(?:_base)?)` +
-		`(\\?["']?\]?(?:(?:: ?| )&?(?:str|string))?[ \t]*(?::=|=>|[:=])[ \t]*|["'], ?|>|\()` +
-		"(?:[bru@]?\\\\?\"([^\"]*?)\\\\?\"|[bru]?'([^']*)'|`([^`]*)`|([^\\s\"'`<&;,]+))")
-})
+var (
+	// bindingPattern matches a word that promises a secret, the rest of its name,
+	// and what leads to the value.
+	bindingPattern = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)(pass(?:word|wd|phrase)|(?:\b|_|require)pass|pwd|secret(?:[_.-]?key)?|token|credentials?|` +
+			`(?:(?:api|access|private|signing|encryption|master|auth|account|license|app)[_.-]?)?key|auth)(\w*)` +
+			`(\\?["']?[\])]?(?:(?:: ?| )&?(?:str|string))?[ \t]*(?::=|=>|[:=]-?|\|\||\?\?)[ \t]*|["'], ?|[>(]|[ \t]+)` +
+			"(?:[bru@]?(\\\\?[\"'`]))?")
+	})
+	// danglingPattern matches a line that leaves its value to the next one.
+	danglingPattern = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^\W*name: *["']?([\w.-]+)["']?$|([\w.-]+)["']? ?(?:= ?[(\\]?|: ?(?:[|>]-?)?)$`)
+	})
+	referencePattern = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`\$[{(]|\{\{|#\{|%[sv(]|\\[xu][0-9a-f]{2}|://|\.\.\.|\*\*\*|^[<{\[(/]|^[.~]+/|^(?:\$[A-Za-z_][\w.]*\W?)+$`)
+	})
+	// joinedPattern matches the code after a string that ends in "NAME=".
+	joinedPattern = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^[\s),]|^\+[A-Za-z_][\w.]{0,24}(?:[,;+()\[\s]|$)`)
+	})
+)
 
-var secretWords = []string{"pass", "pwd", "secret", "token", "credential", "key"}
+// judgedLength is how much of a value decides whether it is a secret.
+const judgedLength = 120
 
-// assignments redacts the literal values of names such as password and api_key.
-func (r redactor) assignments(line string) string {
+// binding is a name that promises a secret, and its value.
+type binding struct {
+	word, suffix, operator, quote string
+	value, rest                   string
+}
+
+// values redacts the literal values of names such as password and api_key.
+func (r redactor) values(line string) string {
 	if !mentionsSecret(line) {
 		return line
 	}
 	var out strings.Builder
 	done := 0
-	for at := 0; at < len(line); {
-		match := assignment().FindStringSubmatchIndex(line[at:])
+	for at := 0; ; {
+		match := bindingPattern().FindStringSubmatchIndex(line[at:])
 		if match == nil {
-			break
+			return out.String() + line[done:]
 		}
-		group := 3
-		for match[2*group] < 0 {
-			group++
-		}
-		from, to := at+match[2*group], at+match[2*group+1]
-		b := binding{
-			name: line[at+match[2] : at+match[3]], operator: line[at+match[4] : at+match[5]],
-			value: line[from:to], rest: line[to:], isQuoted: group < 6,
-		}
-		if at = to; r.isSecret(b) {
-			out.WriteString(line[done:from] + marker)
-			done = to
-		} else if b.isQuoted {
-			at = from // a connection string may hold a password of its own
+		group := func(n int) string { return line[at+max(match[2*n], 0) : at+max(match[2*n+1], 0)] }
+		b := binding{word: group(1), suffix: group(2), operator: group(3), quote: group(4)}
+		at += match[1]
+		b.value = r.valueOf(b, line[at:min(at+judgedLength, len(line))])
+		if b.rest = line[at+len(b.value):]; r.isSecret(b) {
+			out.WriteString(line[done:at] + marker)
+			at += len(r.valueOf(b, line[at:]))
+			done = at
 		}
 	}
-	return out.String() + line[done:]
 }
 
-type binding struct {
-	name, operator, value, rest string
-	isQuoted                    bool
+// wrapped redacts a value whose name is on the line before.
+func (r redactor) wrapped(before, line string) string {
+	if before = strings.TrimSpace(before); len(before) > judgedLength || !mentionsSecret(before) {
+		return line
+	}
+	match := danglingPattern().FindStringSubmatch(before)
+	value := strings.TrimLeft(line, " \t")
+	switch {
+	case match == nil:
+		return line
+	case match[1] != "" && strings.HasPrefix(value, "value:"):
+		value = strings.TrimLeft(value[len("value:"):], " ")
+	case match[1] != "" || value == "" || strings.Contains(value, ":"):
+		return line
+	case !strings.ContainsAny(value[:1], "\"'`") && !strings.ContainsAny(before, "|>"):
+		return line
+	}
+	name := match[1] + match[2] + " = "
+	return line[:len(line)-len(value)] + strings.TrimPrefix(r.values(name+value), name)
+}
+
+func (r redactor) valueOf(b binding, text string) string {
+	end := strings.Index(text, b.quote)
+	switch {
+	case b.quote != "":
+	case b.operator != ">" && (r.isConfig || b.isVariable()):
+		end = strings.IndexAny(text, " \t\"'`")
+	default:
+		end = strings.IndexAny(text, " \t\"'`<&;,")
+	}
+	if end < 0 {
+		return text
+	}
+	return text[:end]
+}
+
+// isVariable reports the NAME=value of a shell.
+func (b binding) isVariable() bool {
+	return b.operator == "=" && b.word == strings.ToUpper(b.word)
 }
 
 func (r redactor) isSecret(b binding) bool {
-	name := strings.ToLower(b.name)
-	isPassword := containsAny(name, "pass", "pwd", "secret")
-	isArgument := strings.ContainsAny(b.operator, ",(")
-	isElement := b.operator == ">" && strings.HasPrefix(b.rest, "</")
-	isVariable := b.operator == "=" && b.name == strings.ToUpper(b.name)
+	word, operator := strings.ToLower(b.word), strings.TrimSpace(b.operator)
+	isPassword := containsAny(word, "pass", "pwd", "secret")
+	isElement := operator == ">" && strings.HasPrefix(b.rest, "</")
+	isLiteral := b.quote != "" || isElement || b.isVariable() || r.isConfig
+	isShouted := b.word == strings.ToUpper(b.word)
 	switch {
-	case len(b.value) < 6 || isPlaceholder(b.value) || b.operator == ">" && !isElement:
+	case len(b.value) < 4 || strings.Contains(b.value, marker) || referencePattern().MatchString(b.value):
 		return false
-	case isArgument:
-		return b.isQuoted && looksRandom(b.value)
-	case b.isQuoted || isElement || isVariable || r.isConfig:
-		return looksRandom(b.value) || isPassword && !isLabel(b.value) || len(b.value) >= 12 && hasDigit(b.value) && !isPath(b.value)
-	case strings.ContainsAny(b.value, ".()[]{}*"):
+	case b.quote != "" && joinedPattern().MatchString(b.value):
+		return false
+	case strings.ContainsFunc(b.value, func(r rune) bool { return r <= ' ' || r > '~' }):
+		// This is mostly a message about a password.
+		isAssigned := b.suffix == "" && strings.ContainsAny(operator, ":=")
+		return isAssigned && (word == "passphrase" || isPassword && b.isVariable()) && !mentionsSecret(b.value)
+	case !isLiteral && strings.ContainsAny(b.value, ".()[]{}*"):
 		return false // an expression
+	case strings.Contains(operator, ",") && isShouted && isPassword && b.suffix == "":
+		return b.quote != "" && hasDigit(b.value) && b.value != strings.ToUpper(b.value) // a variable's default
+	case word == "key" || word == "auth" || b.suffix != "" || operator == "" || strings.ContainsAny(operator, ",("):
+		return len(b.value) >= 20 && looksRandom(b.value)
+	case looksRandom(b.value):
+		return true
+	case !isLiteral:
+		return isPassword && hasDigit(b.value) && !mentionsSecret(b.value) && b.isSetting()
+	case isPassword:
+		return !isLabel(b.value)
 	}
-	return looksRandom(b.value) || isPassword && hasDigit(b.value) && !mentionsSecret(b.value) && b.isSetting()
+	return len(b.value) >= 12 && hasDigit(b.value)
 }
 
 // isSetting tells "password: x1" and "Password=x1;" from a field or an argument in code.
@@ -80,29 +141,20 @@ func (b binding) isSetting() bool {
 	return isWholeLine || b.operator == "=" && !strings.HasPrefix(b.rest, ",")
 }
 
-// isPlaceholder reports a reference to a secret, a template or prose.
-func isPlaceholder(value string) bool {
-	return strings.ContainsFunc(value, func(r rune) bool { return r <= ' ' || r > '~' }) ||
-		containsAny(value, marker, "${", "$(", "{{", "#{", "%s", "%v", "%(", "://", "...", "***") ||
-		strings.ContainsAny(value[:1], "<{[(/") ||
-		value[0] == '$' && !strings.ContainsFunc(value[1:], func(r rune) bool { return r != '_' && r != '.' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-}
-
-// isLabel reports a value that names something, as DB_PASSWORD, "required" or
+// isLabel reports a value that names something, as DB_PASSWORD, "required" and
 // "auth.password" do.
 func isLabel(value string) bool {
-	if strings.ContainsFunc(value, func(r rune) bool { return !unicode.IsLetter(r) && !strings.ContainsRune("_-./:", r) }) {
-		return false
-	}
-	if slices.Contains([]string{"string", "required", "optional", "boolean", "hidden", "inherit", "password", "secret"}, strings.ToLower(value)) {
+	switch strings.ToLower(value) {
+	case "true", "false", "null", "none", "text", "string", "boolean", "required", "optional", "hidden", "inherit", "password", "secret":
 		return true
 	}
+	isName := !strings.ContainsFunc(value, func(r rune) bool { return !unicode.IsLetter(r) && !strings.ContainsRune("_-./:", r) })
 	isPlainWord := value == strings.ToLower(value) && !strings.ContainsAny(value, "_./:")
-	return !isPlainWord && mentionsSecret(value)
+	return isName && !isPlainWord && mentionsSecret(value)
 }
 
 // looksRandom reports text that changes between digits, small and capital
-// letters more often than any name does.
+// letters more often than names do.
 func looksRandom(value string) bool {
 	changes := 0
 	for i := 1; i < len(value); i++ {
@@ -112,14 +164,14 @@ func looksRandom(value string) bool {
 			changes++
 		}
 	}
-	return len(value) >= 12 && changes >= 5 && changes*5 >= len(value)
+	return len(value) >= 12 && changes >= 5 && changes*4 >= len(value)
 }
 
 func hasDigit(value string) bool { return strings.ContainsAny(value, "0123456789") }
 
-func isPath(value string) bool { return hasAnyPrefix(value, "./", "../", "~/") }
-
-func mentionsSecret(s string) bool { return containsAny(strings.ToLower(s), secretWords...) }
+func mentionsSecret(s string) bool {
+	return containsAny(strings.ToLower(s), "pass", "pwd", "secret", "token", "credential", "key", "auth")
+}
 
 func containsAny(s string, pieces ...string) bool {
 	return slices.ContainsFunc(pieces, func(piece string) bool { return strings.Contains(s, piece) })

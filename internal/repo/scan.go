@@ -11,8 +11,10 @@ import (
 const (
 	maxWorkers = 8
 	// batchSize files in a row go to one worker, as they mostly share a folder.
-	batchSize = 16
+	batchSize = 64
 )
+
+func workers() int { return min(runtime.GOMAXPROCS(0), maxWorkers) }
 
 // Scan calls visit, from several goroutines, for each of paths that is a listed
 // text file, with its place in paths. Once visit returns false the scan winds
@@ -28,7 +30,7 @@ func (r *Repo) Scan(ctx context.Context, paths []string, visit func(i int, data 
 	var next atomic.Int64
 	var enough atomic.Bool
 	var group errgroup.Group
-	for range min(runtime.GOMAXPROCS(0), maxWorkers, len(paths)/batchSize+1) {
+	for range min(workers(), len(paths)/batchSize+1) {
 		group.Go(func() error {
 			reader, err := r.source.open(ctx)
 			if err != nil {

@@ -108,9 +108,11 @@ func candidates(path string, data []byte, literals []literal) iter.Seq2[int, str
 				number += bytes.Count(skipped, []byte("\n"))
 				from += bytes.LastIndexByte(skipped, '\n') + 1
 			}
+			before := data[:max(from-1, 0)]
+			before = before[bytes.LastIndexByte(before, '\n')+1:]
 			line, _, _ := bytes.Cut(data[from:], []byte("\n"))
 			from += len(line) + 1
-			if !yield(number, redactor.line(validUTF8(bytes.TrimRight(line, "\r")))) {
+			if !yield(number, redactor.line(validUTF8(before), validUTF8(bytes.TrimRight(line, "\r")))) {
 				return
 			}
 		}
