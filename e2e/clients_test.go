@@ -24,7 +24,7 @@ func (s *sandbox) withClient(name string) {
 	must(s.t, err)
 	must(s.t, os.Symlink(program, filepath.Join(s.bin, name)))
 	must(s.t, os.MkdirAll(filepath.Join(s.home, "."+name), 0o755))
-	s.setenv("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_AUTOUPDATER=1")
+	s.setenv("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_AUTOUPDATER=1", "CLAUDE_CODE_MAX_RETRIES=2")
 }
 
 // withModel starts a scripted model and points every backend and client at it.

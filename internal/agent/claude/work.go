@@ -24,7 +24,7 @@ type sandbox struct {
 	AutoAllow         bool `json:"autoAllowBashIfSandboxed"`
 	AllowUnsandboxed  bool `json:"allowUnsandboxedCommands"`
 	Filesystem        struct {
-		AllowWrite []string `json:"allowWrite"`
+		AllowWrite []string `json:"allowWrite,omitempty"`
 		DenyWrite  []string `json:"denyWrite,omitempty"`
 		DenyRead   []string `json:"denyRead,omitempty"`
 	} `json:"filesystem"`
@@ -74,12 +74,8 @@ func workerCall(ctx context.Context, job agent.Job, scratch *client.Scratch) (cl
 	if err != nil {
 		return client.Call{}, err
 	}
-	confinement, err := client.Confine(job)
-	if err != nil {
-		return client.Call{}, err
-	}
-	env := slices.Concat(user.environ(), confinement.Env)
-	if user.login["sandbox"], err = json.Marshal(newSandbox(ctx, job.Dir, confinement, env)); err != nil {
+	env := slices.Concat(user.environ(), job.Env)
+	if user.login["sandbox"], err = json.Marshal(newSandbox(ctx, job, env)); err != nil {
 		return client.Call{}, err
 	}
 	return client.Call{
@@ -90,14 +86,17 @@ func workerCall(ctx context.Context, job agent.Job, scratch *client.Scratch) (cl
 	}, nil
 }
 
-func newSandbox(ctx context.Context, dir string, c client.Confinement, clientEnv []string) sandbox {
+func newSandbox(ctx context.Context, job agent.Job, clientEnv []string) sandbox {
 	s := sandbox{Enabled: true, FailIfUnavailable: true, AutoAllow: true}
-	s.Filesystem.AllowWrite, s.Filesystem.DenyRead = []string{c.Cache}, c.Secrets
+	s.Filesystem.DenyRead = client.Secrets()
+	if job.Cache != "" {
+		s.Filesystem.AllowWrite = []string{job.Cache}
+	}
 	// A work tree shares its branches with the user's checkout.
-	if shared, err := git.Run(ctx, dir, "rev-parse", "--path-format=absolute", "--git-common-dir"); err == nil {
+	if shared, err := git.Run(ctx, job.Dir, "rev-parse", "--path-format=absolute", "--git-common-dir"); err == nil {
 		s.Filesystem.DenyWrite = []string{shared}
 	}
-	allowed := client.Names(c.Env)
+	allowed := client.Names(job.Env)
 	for _, name := range client.Names(clientEnv) {
 		if !slices.Contains(allowed, name) && isIdentifier(name) {
 			s.Credentials.EnvVars = append(s.Credentials.EnvVars, variableRule{name, "deny"})

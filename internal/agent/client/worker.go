@@ -3,43 +3,26 @@ package client
 import (
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"ralplan/internal/agent"
 )
 
-// Confinement is what a worker's commands may do besides change the job's folder.
-type Confinement struct {
-	Env   []string // all that they see
-	Cache string   // a folder that they may write
-	// Secrets are the files and folders that they may not read.
-	Secrets []string
-}
-
-// secretPaths hold logins, below the home folder.
-var secretPaths = strings.Fields(`.ssh .aws .azure .gnupg .kube .docker/config.json .config/gcloud .config/gh .netrc .git-credentials
+// logins are where people keep them, below the home folder.
+var logins = strings.Fields(`.ssh .aws .azure .gnupg .kube .docker/config.json .config/gcloud .config/gh .netrc .git-credentials
 	.npmrc .pypirc .claude/.credentials.json .claude/settings.json .codex/auth.json .codex/config.toml`)
 
-// Confine prepares for a job. Go cannot build without a cache that it may write,
-// and workers get their own, so that they cannot taint the user's.
-func Confine(job agent.Job) (Confinement, error) {
-	home, err := os.UserHomeDir()
-	if err != nil {
-		return Confinement{}, err
-	}
-	caches, err := os.UserCacheDir()
-	if err != nil {
-		return Confinement{}, err
-	}
-	c := Confinement{Cache: filepath.Join(caches, "ralplan", "worker")}
-	c.Env = append(slices.Clone(job.Env), "GOCACHE="+filepath.Join(c.Cache, "go-build"))
-	for _, path := range secretPaths {
-		if _, err := os.Stat(filepath.Join(home, path)); err == nil {
-			c.Secrets = append(c.Secrets, filepath.Join(home, path))
+// Secrets returns the files and folders that a worker's commands may not read.
+func Secrets() []string {
+	var paths []string
+	home, _ := os.UserHomeDir()
+	for _, login := range logins {
+		path := filepath.Join(home, login)
+		if _, err := os.Stat(path); err == nil && filepath.IsAbs(path) {
+			paths = append(paths, path)
 		}
 	}
-	return c, os.MkdirAll(c.Cache, 0o700)
+	return paths
 }
 
 // Names returns the names of NAME=VALUE pairs.

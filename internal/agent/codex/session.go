@@ -11,6 +11,7 @@ import (
 
 	"ralplan/internal/agent"
 	"ralplan/internal/agent/client"
+	"ralplan/internal/price"
 )
 
 // event holds the fields of every line that the client prints.
@@ -85,7 +86,11 @@ func (s *session) handle(e event) (last bool, err error) {
 	return false, nil
 }
 
+// priced needs a model that was named: the client says neither its own choice nor a cost.
 func (s *session) priced(usage agent.Usage) agent.Usage {
+	if rates, known := price.Of("openai", s.model); known {
+		return rates.Apply(usage)
+	}
 	usage.Unpriced = true
 	return usage
 }

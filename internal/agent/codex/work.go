@@ -19,16 +19,18 @@ const profile = "ralplan"
 func Work(ctx context.Context, job agent.Job) error {
 	scratch := client.NewScratch()
 	defer scratch.Remove()
-	user, settingsErr := readSettings(job.Model)
-	confinement, err := client.Confine(job)
-	if err = errors.Join(err, settingsErr, scratch.Err); err != nil {
+	user, err := readSettings(job.Model)
+	if err = errors.Join(err, scratch.Err); err != nil {
 		return program.Unprepared(err)
 	}
-	files := table{":root": "read", ":workspace_roots": table{".": "write"}, scratch.Dir: "write", confinement.Cache: "write"}
-	for _, path := range confinement.Secrets {
+	files := table{":root": "read", ":workspace_roots": table{".": "write"}, scratch.Dir: "write"}
+	if job.Cache != "" {
+		files[job.Cache] = "write"
+	}
+	for _, path := range client.Secrets() {
 		files[path] = "deny"
 	}
-	visible := slices.Concat(confinement.Env, []string{"TMPDIR=" + scratch.Dir})
+	visible := slices.Concat(job.Env, []string{"TMPDIR=" + scratch.Dir})
 	call := client.Call{Program: program, Dir: job.Dir, Env: slices.Concat(user.env, visible), Input: job.Brief}
 	permissions := table{"permissions." + profile + ".filesystem": files}
 	if err := checkSandbox(ctx, call, permissions); err != nil {
