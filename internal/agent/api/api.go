@@ -120,6 +120,10 @@ func (m *model) next(ctx context.Context, c *conversation, observer agent.Observ
 		switch {
 		case overflowed(err) && c.canShrink():
 			m.window = c.smallerWindow()
+		case garbled(err) && c.closing:
+			return s, errGarbled
+		case garbled(err):
+			c.closing = true
 		case refusedTools(err) && !m.noTool:
 			observer.Notice(m.endpoint.name + " takes no tools, so it answers from the code in its brief")
 			m.noTool = true
@@ -134,5 +138,6 @@ var (
 	errCut      = errors.New("the stream was cut before the reply ended")
 	errRefused  = errors.New("the model refused to answer")
 	errTooLong  = errors.New("the reply was cut off at the output limit")
+	errGarbled  = errors.New("the model wrote neither a tool call nor JSON")
 	errOverflow = errors.New("the context window is too small")
 )

@@ -101,6 +101,8 @@ func (e *endpoint) advise(err error) (agent.Kind, string) {
 	switch {
 	case errors.Is(err, errTooLong):
 		return agent.Malformed, "a shorter reply is needed"
+	case errors.Is(err, errGarbled):
+		return agent.Malformed, "a well-formed reply is needed"
 	case errors.Is(err, errRefused):
 		return agent.Fatal, "reword the task, or give the role another model"
 	case ok && refused.exhausted():

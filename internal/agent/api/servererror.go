@@ -74,7 +74,7 @@ func (e *serverError) limited() bool {
 // passing reports whether the same request may succeed soon.
 func (e *serverError) passing() bool {
 	switch {
-	case e.exhausted() || overflowed(e) || refusedTools(e):
+	case e.exhausted() || overflowed(e) || refusedTools(e) || garbled(e):
 		return false
 	case e.status < http.StatusMultipleChoices:
 		return !e.mentions("invalid_", "authentication", "permission", "not_found")
@@ -105,6 +105,13 @@ func overflowed(err error) bool {
 			"context_length", "context length", "context window", "context size", "context limit", "maximum number of tokens")
 	}
 	return errors.Is(err, errOverflow)
+}
+
+// garbled is a server's report that its model wrote nonsense, which llama-server
+// and Ollama give as an error of their own.
+func garbled(err error) bool {
+	e, ok := errors.AsType[*serverError](err)
+	return ok && e.mentions("failed to parse input at", "error parsing tool call", "tool_use_failed")
 }
 
 // refusedTools knows the words of Ollama, llama-server, vLLM and OpenRouter.

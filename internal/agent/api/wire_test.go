@@ -95,6 +95,7 @@ func TestServerErrors(t *testing.T) {
 		"web page":        {canned{200, map[string]string{"Content-Type": "text/html"}, "<html>"}, agent.Fatal, "text/html; check --base-url", 1},
 		"redirect":        {canned{307, map[string]string{"Location": "/elsewhere"}, ""}, agent.Fatal, "HTTP 307", 1},
 		"error in stream": {events(`{"error":{"type":"invalid_request_error","message":"odd"}}`), agent.Fatal, "odd", 1},
+		"nonsense":        {events(`{"error":{"code":500,"message":"Failed to parse input at pos 22: x"}}`), agent.Malformed, "neither a tool call nor JSON", 2},
 		"escape codes":    {canned{400, nil, `{"error":"a\u001b[2J\nb"}`}, agent.Fatal, "a\uFFFD[2J b", 1},
 	} {
 		t.Run(name, func(t *testing.T) {
