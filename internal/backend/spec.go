@@ -1,0 +1,64 @@
+package backend
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"ralplan/internal/agent/api"
+	"ralplan/internal/text"
+)
+
+// Host is the spec of a role that the user's own agent plays.
+const Host = "host"
+
+var (
+	// kinds are the backends. Those that need no model named come first, in the
+	// order in which they are tried.
+	kinds     = []string{"claude", "codex", "anthropic", "openai", "ollama", "compatible", Host}
+	automatic = kinds[:4]
+)
+
+// spec is a backend and its model, "" being a client's own default.
+type spec struct{ kind, model string }
+
+// parseSpec reads KIND[:MODEL]. A model's name may hold colons of its own.
+func parseSpec(written string) (spec, error) {
+	kind, model, _ := strings.Cut(written, ":")
+	s := specOf(strings.ToLower(strings.TrimSpace(kind)))
+	if model = strings.TrimSpace(model); model != "" {
+		s.model = model
+	}
+	switch {
+	case !slices.Contains(kinds, s.kind):
+		if near, ok := text.Nearest(s.kind, kinds); ok {
+			return spec{}, fmt.Errorf("unknown backend %q; did you mean %q?", kind, near)
+		}
+		return spec{}, fmt.Errorf("unknown backend %q; the backends are %s, and a model follows a colon", kind, strings.Join(kinds, ", "))
+	case s.kind == Host && s.model != "":
+		return spec{}, fmt.Errorf("%q names a model, but your own agent chooses it; write %s", written, Host)
+	case s.model == "" && (s.kind == "ollama" || s.kind == "compatible"):
+		return spec{}, fmt.Errorf("%s needs a model; write %[1]s:MODEL", s.kind)
+	case strings.HasPrefix(s.model, "-") || text.Printable(text.Line(s.model)) != s.model:
+		return spec{}, fmt.Errorf("%q is not a model's name; write %s:MODEL", s.model, s.kind)
+	}
+	return s, nil
+}
+
+// specOf is a backend with its default model.
+func specOf(kind string) spec {
+	switch kind {
+	case "anthropic":
+		return spec{kind, api.DefaultAnthropic}
+	case "openai":
+		return spec{kind, api.DefaultOpenAI}
+	}
+	return spec{kind: kind}
+}
+
+func (s spec) String() string {
+	if s.model == "" {
+		return s.kind
+	}
+	return s.kind + ":" + s.model
+}
