@@ -34,8 +34,8 @@ func translate(text string) string {
 	runes := []rune(norm.NFC.String(text))
 	for i := 0; i < len(runes); {
 		english, n := string(runes[i]), 1
-		// A Korean word starts after a space or a known word; elsewhere a match is chance.
-		isInsideWord := i > 0 && unicode.Is(unicode.Hangul, runes[i-1]) && !strings.HasSuffix(out.String(), " ")
+		// As in 블로그 and サポート, a match in the middle of a word is chance.
+		isInsideWord := i > 0 && !strings.HasSuffix(out.String(), " ") && continues(runes[i-1], runes[i])
 		for size := min(longestEntry, len(runes)-i); size > 0 && runes[i] >= utf8.RuneSelf && !isInsideWord; size-- {
 			if entry, ok := glossary()[string(runes[i:i+size])]; ok {
 				english, n = entry, size
@@ -46,6 +46,11 @@ func translate(text string) string {
 		i += n
 	}
 	return out.String()
+}
+
+func continues(before, now rune) bool {
+	isKatakana := func(r rune) bool { return r == 'ー' || unicode.Is(unicode.Katakana, r) }
+	return unicode.Is(unicode.Hangul, before) || isKatakana(before) && isKatakana(now)
 }
 
 // isIdeographic leaves out hiragana, which mostly spells grammar.

@@ -13,7 +13,7 @@ const maxLead = 100
 // hit is one occurrence of a term.
 type hit struct {
 	line      int32
-	term      uint8
+	term      termID
 	isDefined bool // it is in the name of a definition
 }
 
@@ -37,7 +37,7 @@ func (q *query) match(text string, isCode bool) (hits []hit, lines int) {
 				continue
 			}
 			words++
-			id, found := uint8(0), false
+			id, found := termID(0), false
 			if len(w) > 1 && q.likely[sketch(w)] {
 				id, found = q.words[hash(w)]
 			}
@@ -47,7 +47,7 @@ func (q *query) match(text string, isCode bool) (hits []hit, lines int) {
 			}
 			hits = append(hits, hit{line: line, term: id})
 			if previous >= 0 {
-				if pair, ok := q.phrases[[2]uint8{uint8(previous), id}]; ok {
+				if pair, ok := q.phrases[[2]termID{termID(previous), id}]; ok {
 					hits = append(hits, hit{line: line, term: pair})
 				}
 			}

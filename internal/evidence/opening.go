@@ -31,11 +31,9 @@ func Opening(ctx context.Context, r *repo.Repo, task string) ([]repo.Lookup, err
 		return nil, err
 	}
 	wanted := []repo.Lookup{repo.ListLookup("")}
-	for i := range min(maxOpened, len(ranked.docs)) {
-		if d := &ranked.docs[i]; d.score >= ranked.docs[0].score-scoreRange {
-			// The best files get the most room.
-			wanted = append(wanted, ranked.parts(d, max(1, maxParts-i/2))...)
-		}
+	for i, d := range ranked.opened() {
+		// The best files get the most room.
+		wanted = append(wanted, ranked.parts(d, max(1, maxParts-i/2))...)
 	}
 	if len(ranked.docs) == 0 {
 		wanted = append(wanted, readme(r)...)
@@ -48,6 +46,22 @@ func Opening(ctx context.Context, r *repo.Repo, task string) ([]repo.Lookup, err
 		}
 	}
 	return lookups, ctx.Err()
+}
+
+// opened returns the files to show. One that defines what the task names comes
+// second at worst, however many of its callers score higher.
+func (r ranking) opened() []*doc {
+	var docs []*doc
+	hasDefinition := false
+	for i := range r.docs {
+		switch d := &r.docs[i]; {
+		case !hasDefinition && d.signals[identifiersDefined] == 1 && !d.isTest:
+			docs, hasDefinition = slices.Insert(docs, min(1, len(docs)), d), true
+		case i < maxOpened && d.score >= r.docs[0].score-scoreRange:
+			docs = append(docs, d)
+		}
+	}
+	return docs
 }
 
 func (r ranking) parts(d *doc, n int) []repo.Lookup {

@@ -12,12 +12,17 @@ import (
 
 const (
 	maxTaskSize = 64 << 10
-	maxTerms    = 255
+	maxTerms    = 512
+	// Past maxPhrases terms, the room is kept for the words of a long task.
+	maxPhrases = 200
 	// laterWeight is the weight of what follows the task's first line.
 	laterWeight = 0.5
 )
 
-type termKind uint8
+type (
+	termKind uint8
+	termID   uint16
+)
 
 const (
 	word       termKind = iota // a stem
@@ -35,10 +40,10 @@ type term struct {
 // query is a task, ready to be looked for.
 type query struct {
 	terms       []term
-	words       map[uint64]uint8
-	identifiers map[uint64]uint8
-	phrases     map[[2]uint8]uint8
-	natives     map[[2]rune]uint8
+	words       map[uint64]termID
+	identifiers map[uint64]termID
+	phrases     map[[2]termID]termID
+	natives     map[[2]rune]termID
 	// likely spares nearly every word of a file the look-up in words.
 	likely   [1 << 13]bool
 	mentions []mention
@@ -52,7 +57,7 @@ var (
 func newQuery(task string) *query {
 	task = width.Fold.String(strings.TrimSpace(task[:min(len(task), maxTaskSize)]))
 	q := &query{
-		words: map[uint64]uint8{}, identifiers: map[uint64]uint8{}, phrases: map[[2]uint8]uint8{}, natives: map[[2]rune]uint8{},
+		words: map[uint64]termID{}, identifiers: map[uint64]termID{}, phrases: map[[2]termID]termID{}, natives: map[[2]rune]termID{},
 		mentions: mentions(task),
 	}
 	first, later, _ := strings.Cut(urlPattern().ReplaceAllString(task, " "), "\n")
@@ -62,7 +67,7 @@ func newQuery(task string) *query {
 }
 
 func (q *query) addText(text string, weight float64) {
-	previous, hasPrevious := uint8(0), false
+	previous, hasPrevious := termID(0), false
 	for _, token := range tokenPattern().FindAllString(translate(text), -1) {
 		words := split(token)
 		if len(words) > 1 {
@@ -73,8 +78,8 @@ func (q *query) addText(text string, weight float64) {
 				continue
 			}
 			id, ok := q.addWord(w, weight)
-			if ok && hasPrevious && id != previous {
-				add(q, q.phrases, [2]uint8{previous, id}, term{phrase, q.terms[previous].text + " " + w, weight})
+			if ok && hasPrevious && id != previous && len(q.terms) < maxPhrases {
+				add(q, q.phrases, [2]termID{previous, id}, term{phrase, q.terms[previous].text + " " + w, weight})
 			}
 			previous, hasPrevious = id, ok
 		}
@@ -86,7 +91,7 @@ func (q *query) addText(text string, weight float64) {
 	}
 }
 
-func (q *query) addWord(w string, weight float64) (uint8, bool) {
+func (q *query) addWord(w string, weight float64) (termID, bool) {
 	base := stem(w)
 	id, ok := add(q, q.words, hash(base), term{word, w, weight})
 	if ok {
@@ -98,7 +103,7 @@ func (q *query) addWord(w string, weight float64) (uint8, bool) {
 }
 
 // add registers a term. One that is repeated gains a little weight.
-func add[K comparable](q *query, ids map[K]uint8, key K, t term) (uint8, bool) {
+func add[K comparable](q *query, ids map[K]termID, key K, t term) (termID, bool) {
 	if id, ok := ids[key]; ok {
 		q.terms[id].weight = min(q.terms[id].weight+t.weight/3, 1.5)
 		return id, true
@@ -106,7 +111,7 @@ func add[K comparable](q *query, ids map[K]uint8, key K, t term) (uint8, bool) {
 	if len(q.terms) == maxTerms {
 		return 0, false
 	}
-	ids[key], q.terms = uint8(len(q.terms)), append(q.terms, t)
+	ids[key], q.terms = termID(len(q.terms)), append(q.terms, t)
 	return ids[key], true
 }
 

@@ -13,9 +13,9 @@ import (
 
 // weights turn signals into a score. docs/context.md says how they were fitted.
 var weights = signals{
-	wordsInText: 3.1, identifiersUsed: 0.6, identifiersDefined: 0.7, wordsDefined: 0.6, bestPassage: 1.8, bestLine: 0.6, itsTestMatches: 0.8,
+	wordsInText: 3.1, identifiersUsed: 0.6, identifiersDefined: 1.2, wordsDefined: 0.6, bestPassage: 1.8, bestLine: 0.6, itsTestMatches: 0.8,
 	wordsInName: 0.8, nameCovered: 0.7, wordsInFolder: 1.1, changedLately: 1.1, changedForSameWords: 1.6,
-	namedInTask: 5, notCode: -3, test: -3.5, testAsked: 1.5, peripheral: -0.7, foreign: -3,
+	namedInTask: 5, notCode: -3, notCodeAsked: 2, test: -3.5, testAsked: 1.5, peripheral: -0.7, foreign: -3,
 }
 
 const maxShownTerms = 4
@@ -101,13 +101,13 @@ func (r ranking) describe(d *doc) File {
 	if lines := r.focus(d, 1); len(lines) > 0 {
 		file.Line = lines[0]
 	}
-	var ids []uint8
+	var ids []termID
 	for _, h := range d.hits {
 		if r.query.terms[h.term].kind != phrase && !slices.Contains(ids, h.term) {
 			ids = append(ids, h.term)
 		}
 	}
-	slices.SortStableFunc(ids, func(a, b uint8) int { return cmp.Compare(r.worth[b], r.worth[a]) })
+	slices.SortStableFunc(ids, func(a, b termID) int { return cmp.Compare(r.worth[b], r.worth[a]) })
 	for _, id := range ids[:min(len(ids), maxShownTerms)] {
 		file.Terms = append(file.Terms, r.query.terms[id].text)
 	}
@@ -134,11 +134,12 @@ func (r ranking) focus(d *doc, n int) []int {
 	}
 	for first := 0.0; len(lines) < n; {
 		rest := slices.DeleteFunc(slices.Clone(d.hits), func(h hit) bool { return !isNew(int(h.line)) })
-		line, worth := densest(rest, r.worth, passageLines)
-		if first = max(first, worth); line == 0 || worth < first/2 {
+		passage, worth := densest(rest, r.worth, passageLines)
+		if first = max(first, worth); passage == nil || worth < first/2 {
 			break
 		}
-		lines = append(lines, line)
+		line, _ := densest(passage, r.worth, 1)
+		lines = append(lines, int(line[0].line))
 	}
 	return lines
 }

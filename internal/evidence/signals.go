@@ -26,6 +26,7 @@ const (
 	changedLately
 	changedForSameWords
 	notCode
+	notCodeAsked
 	test
 	testAsked
 	peripheral
@@ -104,10 +105,10 @@ func (q *query) measureText(docs []doc, worth []float64) {
 }
 
 // densest finds the span of lines whose different terms are worth most.
-func densest(hits []hit, worth []float64, span int32) (line int, best float64) {
+func densest(hits []hit, worth []float64, span int32) (passage []hit, best float64) {
 	var counts [maxTerms]int32
 	total, first := 0.0, 0
-	for _, h := range hits {
+	for last, h := range hits {
 		if counts[h.term]++; counts[h.term] == 1 {
 			total += worth[h.term]
 		}
@@ -117,10 +118,10 @@ func densest(hits []hit, worth []float64, span int32) (line int, best float64) {
 			}
 		}
 		if total > best+1e-9 {
-			line, best = int(hits[first].line+h.line)/2, total
+			passage, best = hits[first:last+1], total
 		}
 	}
-	return line, best
+	return passage, best
 }
 
 func (q *query) measurePaths(docs []doc) {
@@ -161,9 +162,11 @@ func (q *query) measureKinds(docs []doc) {
 		}
 	}
 	asksForTests := q.has("test", "spec", "flaky")
+	asksForText := q.has("docs", "documentation", "readme", "changelog", "ci", "docker", "yaml", "helm")
 	for i := range docs {
 		d := &docs[i]
 		d.signals[notCode], d.signals[foreign] = oneIf(!d.isCode), oneIf(d.isGenerated || hasFolder(d.path, "vendor", "third_party"))
+		d.signals[notCodeAsked] = oneIf(!d.isCode && asksForText)
 		d.signals[test], d.signals[testAsked] = oneIf(d.isTest), oneIf(d.isTest && asksForTests)
 		if !d.isTest {
 			d.signals[itsTestMatches], d.signals[peripheral] = bestTest[stemOf(d.path)], oneIf(repo.IsPeripheral(d.path))

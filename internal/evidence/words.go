@@ -46,7 +46,8 @@ func stem(word string) string {
 
 // minStem keeps "note" from meeting "not" while "keys" meets "key".
 func minStem(suffix string) int {
-	if suffix == "s" || suffix == "ing" || suffix == "ment" || suffix == "ments" {
+	switch suffix {
+	case "s", "y", "ies", "ied", "ing", "ying", "ment", "ments":
 		return 3
 	}
 	return 4

@@ -11,7 +11,8 @@ func IsCode(name string) bool {
 	case "go", "py", "pyi", "pyx", "js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts", "vue", "svelte", "astro",
 		"rs", "java", "kt", "kts", "scala", "groovy", "clj", "c", "h", "cc", "cpp", "cxx", "hh", "hpp", "cu", "m", "mm", "s",
 		"cs", "fs", "vb", "swift", "dart", "rb", "rake", "php", "pl", "pm", "lua", "r", "jl", "ex", "exs", "erl", "hs", "ml",
-		"zig", "nim", "sol", "sh", "bash", "zsh", "ps1", "sql", "proto", "graphql", "prisma", "tf":
+		"zig", "nim", "sol", "sh", "bash", "zsh", "ps1", "sql", "proto", "graphql", "prisma", "tf",
+		"html", "erb", "css", "scss":
 		return true
 	}
 	return false

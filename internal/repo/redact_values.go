@@ -12,7 +12,7 @@ var (
 	// bindingPattern matches a word that promises a secret, the rest of its name,
 	// and what leads to the value.
 	bindingPattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)(pass(?:word|wd|phrase)|(?:\b|_|require)pass|pwd|secret(?:[_.-]?key)?|token|credentials?|` +
+		return regexp.MustCompile(`(?i)(_?pass(?:word|wd|phrase)|(?:\b|_|require)pass|pwd|secret(?:[_.-]?key)?|token|credentials?|` +
 			`(?:(?:api|access|private|signing|encryption|master|auth|account|license|app)[_.-]?)?key|auth)(\w*)` +
 			`(\\?["']?[\])]?(?:(?:: ?| )&?(?:str|string))?[ \t]*(?::=|=>|[:=]-?|\|\||\?\?)[ \t]*|["'], ?|[>(]|[ \t]+)` +
 			"(?:[bru@]?(\\\\?[\"'`]))?")
@@ -88,6 +88,8 @@ func (r redactor) valueOf(b binding, text string) string {
 	end := strings.Index(text, b.quote)
 	switch {
 	case b.quote != "":
+	case b.operator == ":-":
+		end = strings.IndexByte(text, '}') // a shell variable's default
 	case b.operator != ">" && (r.isConfig || b.isVariable()):
 		end = strings.IndexAny(text, " \t\"'`")
 	default:
@@ -118,7 +120,7 @@ func (r redactor) isSecret(b binding) bool {
 	case strings.ContainsFunc(b.value, func(r rune) bool { return r <= ' ' || r > '~' }):
 		// This is mostly a message about a password.
 		isAssigned := b.suffix == "" && strings.ContainsAny(operator, ":=")
-		return isAssigned && (word == "passphrase" || isPassword && b.isVariable()) && !mentionsSecret(b.value)
+		return isAssigned && (strings.HasSuffix(word, "phrase") || isPassword && b.isVariable()) && !mentionsSecret(b.value)
 	case !isLiteral && strings.ContainsAny(b.value, ".()[]{}*"):
 		return false // an expression
 	case strings.Contains(operator, ",") && isShouted && isPassword && b.suffix == "":

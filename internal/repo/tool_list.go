@@ -13,7 +13,7 @@ const (
 	// mapSize is how far a map opens subfolders. The folder asked for is always open.
 	mapSize = 4 << 10
 	// A subfolder shows this many of its files at most, so that none crowds out the rest.
-	maxNamesInSubfolder = 40
+	maxNamesInSubfolder = 30
 )
 
 // folder is one line of a map.
@@ -47,7 +47,7 @@ func (r *Repo) Map(pattern string) (string, error) {
 	}
 	isWhole := top.open(budget)
 	top.print(&out, maxOutput/64)
-	if !isWhole || out.isFull {
+	if !isWhole || out.isFull || strings.Contains(out.String(), " more)") {
 		out.notef("name/(n) holds n files; list a folder or a glob for more")
 	}
 	return out.String(), nil
@@ -115,7 +115,9 @@ func IsPeripheral(name string) bool {
 }
 
 func (f *folder) print(out *page, maxNames int) {
-	out.addf("%s", around(f.line(maxNames), 0, maxOutput/2))
+	if len(f.files) > 0 || slices.ContainsFunc(f.subfolders, func(sub *folder) bool { return !sub.isOpen }) {
+		out.addf("%s", around(f.line(maxNames), 0, maxOutput/2))
+	}
 	for _, sub := range f.subfolders {
 		if sub.isOpen {
 			sub.print(out, maxNamesInSubfolder)
@@ -125,11 +127,15 @@ func (f *folder) print(out *page, maxNames int) {
 
 func (f *folder) line(maxNames int) string {
 	names := []string{oneLine(cmp.Or(f.dir, "./")) + ":"}
-	for _, name := range f.files[:min(len(f.files), maxNames)] {
+	shown := f.files
+	if len(shown) > maxNames {
+		shown = slices.DeleteFunc(slices.Clone(shown), func(name string) bool { return containsAny(name, "_test.", ".test.", ".spec.") })
+	}
+	for _, name := range shown[:min(len(shown), maxNames)] {
 		names = append(names, oneWord(name))
 	}
-	if more := len(f.files) - maxNames; more > 0 {
-		names = append(names, fmt.Sprintf("(+%d more: list it or a glob)", more))
+	if more := len(f.files) - min(len(shown), maxNames); more > 0 {
+		names = append(names, fmt.Sprintf("(+%d more)", more))
 	}
 	for _, sub := range f.subfolders {
 		if !sub.isOpen {
