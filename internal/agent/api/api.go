@@ -33,9 +33,9 @@ type model struct {
 	protocol protocol
 
 	mu     sync.Mutex // a model answers one turn at a time
-	window int        // tokens; 0 until it is set, told or overflowed
-	cached int        // how many shared blocks the last turn left in the cache
-	noTool bool       // the server has refused tools
+	window window
+	cached int  // how many shared blocks the last turn left in the cache
+	noTool bool // the server has refused tools
 }
 
 // Answer implements agent.Agent.
@@ -76,7 +76,7 @@ func (m *model) converse(ctx context.Context, request agent.Request) (json.RawMe
 			return nil, &agent.Failure{Message: fmt.Sprintf(
 				"%s kept calling tools and gave no reply in %d steps; try again, or give the role another model", m.endpoint.name, steps)}
 		}
-		lookUp(ctx, request, s.calls, m.window)
+		lookUp(ctx, request, s.calls, m.window.usable)
 		c.steps = append(c.steps, s)
 		c.closing = len(s.calls) == 0 || steps >= maxSteps
 	}
@@ -89,9 +89,8 @@ func (m *model) measureWindow(ctx context.Context, observer agent.Observer) erro
 	}
 	return m.endpoint.retry(ctx, observer, func() error {
 		tokens, err := server.window(ctx)
-		if tokens > 0 && (m.window == 0 || tokens < m.window) {
-			m.window = tokens
-		}
+		m.window.stated = tokens
+		m.window.narrow(tokens)
 		return err
 	})
 }
@@ -119,7 +118,7 @@ func (m *model) next(ctx context.Context, c *conversation, observer agent.Observ
 		})
 		switch {
 		case overflowed(err) && c.canShrink():
-			m.window = c.smallerWindow()
+			m.window.narrow(c.smallerWindow())
 		case garbled(err) && c.closing:
 			return s, errGarbled
 		case garbled(err):
@@ -128,6 +127,7 @@ func (m *model) next(ctx context.Context, c *conversation, observer agent.Observ
 			observer.Notice(m.endpoint.name + " takes no tools, so it answers from the code in its brief")
 			m.noTool = true
 		default:
+			m.window.calibrate(c.tokens(), s.promptTokens())
 			return s, err
 		}
 	}

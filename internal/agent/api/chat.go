@@ -16,7 +16,7 @@ import (
 
 // Compatible returns a model of any Chat Completions server. It has a key of its
 // own, so that OpenAI's never reaches another server. A window of 0 is unknown.
-func Compatible(name, baseURL string, window int) (agent.Agent, error) {
+func Compatible(name, baseURL string, contextWindow int) (agent.Agent, error) {
 	if baseURL == "" {
 		return nil, errors.New("there is no address; add --base-url, such as http://localhost:8080/v1")
 	}
@@ -25,7 +25,7 @@ func Compatible(name, baseURL string, window int) (agent.Agent, error) {
 		key: env("RALPLAN_API_KEY"), keySetting: "RALPLAN_API_KEY",
 		windowAdvice: "start the server with a context window of 32768 tokens or more (and raise context_window, if it is set)",
 	}
-	return &model{endpoint: e, protocol: newChatAPI(e, name), window: window}, nil
+	return &model{endpoint: e, protocol: newChatAPI(e, name), window: window{usable: contextWindow}}, nil
 }
 
 // chatAPI keeps to the fields that every server takes.

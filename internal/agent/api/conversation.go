@@ -18,7 +18,7 @@ type conversation struct {
 	found   []string // results of steps that no longer fit as steps
 	steps   []step   // since the brief was last fitted
 	cached  int      // how many of shared an earlier request marked for the cache
-	window  int      // that the conversation was fitted to; 0 if none
+	window  window   // that the conversation was fitted to
 	trimmed bool     // evidence was left out
 	closing bool     // the next step must be the reply
 }
@@ -97,3 +97,5 @@ func (s step) reply() (answer string, called bool) {
 	}
 	return s.text, false
 }
+
+func (s step) promptTokens() int { return int(s.usage.Tokens() - s.usage.Output) }

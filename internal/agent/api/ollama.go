@@ -18,13 +18,13 @@ import (
 )
 
 // Ollama returns a model of the Ollama server. A window of 0 is the server's.
-func Ollama(name string, window int) agent.Agent {
+func Ollama(name string, contextWindow int) agent.Agent {
 	e := &endpoint{
 		name: "ollama:" + name, url: ollamaURL() + "/v1", urlSetting: "OLLAMA_HOST", keySetting: "`ollama signin`",
 		modelAdvice:  "run `ollama pull " + name + "`",
 		windowAdvice: "raise the context length in Ollama's settings, or start it with OLLAMA_CONTEXT_LENGTH=32768 or more",
 	}
-	return &model{endpoint: e, protocol: ollamaAPI{newChatAPI(e, name)}, window: window}
+	return &model{endpoint: e, protocol: ollamaAPI{newChatAPI(e, name)}, window: window{usable: contextWindow}}
 }
 
 // OllamaModels returns the models that the Ollama server holds.
@@ -67,10 +67,21 @@ func (a ollamaAPI) send(ctx context.Context, c *conversation) (step, error) {
 	if err != nil {
 		return step{}, err
 	}
-	if c.window > 0 {
-		params.MaxTokens = openai.Int(int64(c.window - c.tokens()))
+	if c.window.usable > 0 {
+		params.MaxTokens = openai.Int(int64(c.window.usable - c.tokens()))
 	}
-	return a.stream(ctx, params)
+	s, err := a.stream(ctx, params)
+	if wasCut(s.promptTokens(), c.tokens(), c.window.stated) {
+		return s, errOverflow
+	}
+	return s, err
+}
+
+// wasCut catches a prompt whose size was underestimated. Ollama cuts it to the
+// whole window or, in later versions, to a few tokens over half of it.
+func wasCut(counted, estimated, window int) bool {
+	half := counted - window/2
+	return window > 0 && (counted >= window-1 || half >= 0 && half <= 4 && estimated*3 > window)
 }
 
 // window is known only for a loaded model, and a request with no prompt loads one.

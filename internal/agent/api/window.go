@@ -6,6 +6,28 @@ import (
 	"unicode/utf8"
 )
 
+// replyRoom is the most of a window that is kept for the reply and its reasoning.
+const replyRoom = 32_000
+
+// window is what is known of a model's context window. 0 is unknown.
+type window struct {
+	stated int // by the server, in its own tokens
+	usable int // in estimated tokens
+}
+
+func (w *window) narrow(tokens int) {
+	if tokens > 0 && (w.usable == 0 || tokens < w.usable) {
+		w.usable = tokens
+	}
+}
+
+// calibrate narrows the window for a tokenizer that counts more than was estimated.
+func (w *window) calibrate(estimated, counted int) {
+	if counted > estimated {
+		w.narrow(w.stated * estimated / counted)
+	}
+}
+
 // estimate errs on the high side: code runs to about 3.5 bytes a token, and
 // Korean to as much as three tokens for two syllables.
 func estimate(text string) int {
@@ -21,7 +43,7 @@ func estimate(text string) int {
 }
 
 // room is the part of a window that a prompt may fill. The reply needs the rest.
-func room(window int) int { return window - min(window/4, 32_000) }
+func room(window int) int { return window - min(window/4, replyRoom) }
 
 func (c *conversation) tokens() int {
 	total := estimate(c.brief.System) + estimate(c.own())
@@ -45,15 +67,15 @@ func (c *conversation) tokens() int {
 // fit leaves out evidence until the conversation fits the window, and reports
 // whether it does. Providers sign their reasoning along with what came before
 // it, so the steps are not edited: they go, and their results become evidence.
-func (c *conversation) fit(window int) bool {
-	c.window = window
-	if window == 0 || c.tokens() <= room(window) {
+func (c *conversation) fit(w window) bool {
+	c.window = w
+	if w.usable == 0 || c.tokens() <= room(w.usable) {
 		return true
 	}
 	results := c.results()
 	c.steps, c.found, c.trimmed = nil, nil, true
 	c.share(func(string) bool { return false })
-	free := room(window) - c.tokens()
+	free := room(w.usable) - c.tokens()
 	if free < 0 {
 		return false
 	}
@@ -89,11 +111,7 @@ func (c *conversation) canShrink() bool { return c.tokens() > c.bare() }
 // half the evidence that was sent.
 func (c *conversation) smallerWindow() int {
 	want := (c.tokens() + c.bare()) / 2
-	window := min(want*4/3, want+32_000)
-	for room(window) < want {
-		window++
-	}
-	return window
+	return min(want*4/3, want+replyRoom)
 }
 
 // clip cuts a result, at the end of a line, to an eighth of the window.

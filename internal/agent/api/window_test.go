@@ -72,6 +72,29 @@ func TestOllamaIsNeverSentMoreThanItHolds(t *testing.T) {
 	}
 }
 
+func TestPromptThatOllamaCutIsSentAgainSmaller(t *testing.T) {
+	for _, counted := range []string{"8192", "4098"} {
+		a, bodies := play(t, "ollama", canned{200, nil, `{"models":[{"name":"qwen3:latest","context_length":8192}]}`},
+			events(`{"choices":[{"delta":{"content":"{\"critic\":{}}"},"finish_reason":"stop"}],"usage":{"prompt_tokens":`+counted+`}}`), approvals["compatible"])
+		u := newTurn(t)
+		u.addEvidence(40)
+		u.wantApproval(t, a)
+		if sent := bodies(); len(sent[2]) >= len(sent[1]) {
+			t.Errorf("%d bytes after %d", len(sent[2]), len(sent[1]))
+		}
+	}
+}
+
+func TestCalibrate(t *testing.T) {
+	w := window{stated: 8000, usable: 8000}
+	w.calibrate(1000, 500)
+	w.calibrate(1000, 2000)
+	w.calibrate(1000, 1100)
+	if w.usable != 4000 {
+		t.Errorf("%+v, want half of the window", w)
+	}
+}
+
 func TestOllamaURL(t *testing.T) {
 	for host, want := range map[string]string{
 		"": "http://127.0.0.1:11434", "0.0.0.0": "http://127.0.0.1:11434", ":8000": "http://127.0.0.1:8000",
@@ -99,14 +122,14 @@ func TestFitDropsOnlyEvidence(t *testing.T) {
 		}
 		c := &conversation{brief: brief}
 		c.share(func(string) bool { return true })
-		window := rapid.IntRange(1000, 100_000).Draw(t, "window")
-		if fits := c.fit(window); fits && c.tokens() > room(window) || !fits && c.bare() <= room(window) {
-			t.Fatalf("fits %v: %d tokens in %d", fits, c.tokens(), window)
+		tokens := rapid.IntRange(1000, 100_000).Draw(t, "window")
+		if fits := c.fit(window{usable: tokens}); fits && c.tokens() > room(tokens) || !fits && c.bare() <= room(tokens) {
+			t.Fatalf("fits %v: %d tokens in %d", fits, c.tokens(), tokens)
 		}
 		if got := strings.Count(strings.Join(c.shared, ""), "kept"); got != kept {
 			t.Fatalf("%d of %d blocks that are no evidence", got, kept)
 		}
-		if before := c.tokens(); c.canShrink() && (!c.fit(c.smallerWindow()) || c.tokens() >= before) {
+		if before := c.tokens(); c.canShrink() && (!c.fit(window{usable: c.smallerWindow()}) || c.tokens() >= before) {
 			t.Fatalf("%d tokens shrank to %d", before, c.tokens())
 		}
 	})
