@@ -3,7 +3,6 @@
 package proc
 
 import (
-	"fmt"
 	"os/exec"
 	"strings"
 	"syscall"
@@ -11,14 +10,11 @@ import (
 
 func attributes() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }
 
-func childrenByParent() map[int][]int {
-	children := map[int][]int{}
-	table, _ := exec.Command("/bin/ps", "-A", "-o", "pid=", "-o", "ppid=").Output()
-	for line := range strings.Lines(string(table)) {
-		var pid, parent int
-		if _, err := fmt.Sscan(line, &pid, &parent); err == nil {
-			children[parent] = append(children[parent], pid)
-		}
+func processes() []process {
+	var table []process
+	rows, _ := exec.Command("/bin/ps", "-A", "-o", "pid=", "-o", "state=", "-o", "ppid=", "-o", "pgid=").Output()
+	for row := range strings.Lines(string(rows)) {
+		table = addProcess(table, row)
 	}
-	return children
+	return table
 }

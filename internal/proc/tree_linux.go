@@ -2,7 +2,6 @@ package proc
 
 import (
 	"bytes"
-	"fmt"
 	"os"
 	"strconv"
 	"syscall"
@@ -14,21 +13,16 @@ func attributes() *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{Setsid: true, Pdeathsig: syscall.SIGTERM}
 }
 
-func childrenByParent() map[int][]int {
-	children := map[int][]int{}
+func processes() []process {
+	var table []process
 	entries, _ := os.ReadDir("/proc")
 	for _, entry := range entries {
-		pid, err := strconv.Atoi(entry.Name())
-		if err != nil {
+		if _, err := strconv.Atoi(entry.Name()); err != nil {
 			continue
 		}
-		// The line reads "pid (name) state parent", and the name may hold anything.
+		// The line reads "pid (name) state parent group", and the name may hold anything.
 		stat, _ := os.ReadFile("/proc/" + entry.Name() + "/stat")
-		var state string
-		var parent int
-		if _, err := fmt.Sscan(string(stat[bytes.LastIndexByte(stat, ')')+1:]), &state, &parent); err == nil {
-			children[parent] = append(children[parent], pid)
-		}
+		table = addProcess(table, entry.Name()+string(stat[bytes.LastIndexByte(stat, ')')+1:]))
 	}
-	return children
+	return table
 }

@@ -25,9 +25,9 @@ type meter struct {
 	response, total agent.Usage
 }
 
-func (m *meter) start(message apiMessage) {
+func (m *meter) start(u apiUsage) {
 	m.response = agent.Usage{}
-	m.update(message.Usage)
+	m.update(u)
 }
 
 func (m *meter) update(u apiUsage) {

@@ -55,7 +55,6 @@ type event struct {
 }
 
 type apiMessage struct {
-	Model   string
 	Usage   apiUsage
 	Content []struct {
 		Type, Name string
@@ -106,7 +105,7 @@ func (s *session) handle(e event) (last bool, err error) {
 	case "system":
 		err = s.system(e)
 	case "message_start":
-		s.meter.start(e.Event.Message)
+		s.meter.start(e.Event.Message.Usage)
 	case "message_delta":
 		s.meter.update(e.Event.Usage)
 	case "assistant":

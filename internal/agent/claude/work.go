@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -63,6 +64,10 @@ func Work(ctx context.Context, job agent.Job) error {
 		},
 	}
 	answer, err := s.run(ctx)
+	// The sandbox leaves these folders behind, and only empty ones are removed.
+	if os.Remove(filepath.Join(job.Dir, ".claude", ".cc-writes")) == nil {
+		_ = os.Remove(filepath.Join(job.Dir, ".claude"))
+	}
 	if err != nil {
 		return err
 	}

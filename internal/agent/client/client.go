@@ -18,9 +18,6 @@ import (
 	"ralplan/internal/proc"
 )
 
-// linger is how long a client may take to exit after its last event.
-const linger = time.Second
-
 // Program is an agent client.
 type Program struct {
 	Name    string // on the PATH
@@ -71,7 +68,7 @@ func (c Call) Probe(ctx context.Context) (ok bool, said string, err error) {
 }
 
 // Stream runs a client and hands each line of JSON that it prints to handle,
-// until that reports the last event, or an error, which ends the client at once.
+// until that reports the last event or an error. Either ends the client.
 func Stream[Event any](ctx context.Context, c Call, handle func(Event) (last bool, err error)) error {
 	if err := c.Installed(); err != nil {
 		return &agent.Failure{Kind: agent.Fatal, Message: err.Error()}
@@ -93,10 +90,9 @@ func Stream[Event any](ctx context.Context, c Call, handle func(Event) (last boo
 	}
 
 	last, err := readEvents(bufio.NewReader(stdout), handle)
-	if err != nil {
-		stop()
+	if last || err != nil {
+		stop() // left alone, Codex takes two seconds to exit
 	}
-	defer time.AfterFunc(linger, stop).Stop()
 	exit := cmd.Wait()
 	switch {
 	case last && err == nil:
