@@ -58,7 +58,7 @@ func stemOf(name string) string {
 // subjectOf is the stem of the file that a test is named after, or else its own.
 func subjectOf(name string) string {
 	subject := strings.TrimPrefix(stemOf(name), "test_")
-	for _, suffix := range []string{"_test", "_tests", ".test", ".spec", "_spec", "Test", "Tests", "Spec"} {
+	for _, suffix := range []string{"_test", "_tests", ".test", ".spec", "_spec", "Test", "Tests"} {
 		subject = strings.TrimSuffix(subject, suffix)
 	}
 	return subject

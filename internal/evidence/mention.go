@@ -69,8 +69,12 @@ func markMentions(mentions []mention, docs []doc) {
 	}
 }
 
-// sharedEnd counts the last parts that two paths have in common.
+// sharedEnd counts the last parts that two paths have in common. Equal paths
+// also share the root.
 func sharedEnd(a, b string) int {
+	if path.Clean(a) == b {
+		return strings.Count(b, "/") + 2
+	}
 	partsA, partsB := strings.Split(a, "/"), strings.Split(b, "/")
 	n := 0
 	for n < min(len(partsA), len(partsB)) && partsA[len(partsA)-1-n] == partsB[len(partsB)-1-n] {

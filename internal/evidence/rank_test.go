@@ -13,6 +13,7 @@ import (
 
 var shop = map[string]string{
 	"README.md":              "# Shop\n\nPayments, failed payments, refunds and retries.\n",
+	"pay/README.md":          "# Refunds\n\nMention refunds here.\n",
 	"pay/charge.go":          "package pay\n\n// Charge takes a payment, and fails without retrying.\nfunc Charge() error { return post(maxAttempts) }\n",
 	"pay/charge_test.go":     "package pay\n\n// A failed payment is not retried.\nfunc TestFailedPayment() { Charge() }\n",
 	"pay/limits.go":          "package pay\n\nconst maxAttempts = 1\n",

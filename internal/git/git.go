@@ -28,18 +28,22 @@ var inert = []string{
 	"--no-pager",
 }
 
-// redirecting variables, which git sets for its hooks, would override dir.
-var redirecting = []string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_PREFIX"}
+// Redirects reports a NAME=value that would point git away from its folder, as
+// those do that git sets for its hooks.
+func Redirects(pair string) bool {
+	switch name, _, _ := strings.Cut(pair, "="); name {
+	case "GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_PREFIX":
+		return true
+	}
+	return false
+}
 
 // Command prepares git in dir. It runs no hook, asks nothing and reaches no
 // remote, not even to fill in a partial clone.
 func Command(ctx context.Context, dir string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, "git", slices.Concat(inert, args)...)
 	cmd.Dir, cmd.WaitDelay = dir, 5*time.Second
-	cmd.Env = slices.DeleteFunc(cmd.Environ(), func(pair string) bool {
-		name, _, _ := strings.Cut(pair, "=")
-		return slices.Contains(redirecting, name)
-	})
+	cmd.Env = slices.DeleteFunc(cmd.Environ(), Redirects)
 	cmd.Env = append(cmd.Env, "GIT_ALLOW_PROTOCOL=none", "GIT_TERMINAL_PROMPT=0", "GIT_OPTIONAL_LOCKS=0")
 	return cmd
 }

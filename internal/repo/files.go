@@ -73,7 +73,7 @@ func (r *Repo) buildIndex() (*index, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot list the files of %s: %w", r.root, err)
 	}
-	entries = slices.DeleteFunc(entries, func(file entry) bool { return withheld(file.path) })
+	entries = slices.DeleteFunc(entries, func(file entry) bool { return Withheld(file.path) })
 	slices.SortFunc(entries, func(a, b entry) int { return strings.Compare(a.path, b.path) })
 	all := newIndex(slices.CompactFunc(entries, func(a, b entry) bool { return a.path == b.path }))
 	return newIndex(slices.DeleteFunc(slices.Clone(all.entries), func(file entry) bool {
@@ -143,7 +143,7 @@ func (r *Repo) locate(x *index, name string) (entry, error) {
 	}
 	file, found := x.find(target)
 	switch {
-	case withheld(name):
+	case Withheld(name):
 		return entry{}, ErrWithheld
 	case found && !file.link:
 		return file, nil

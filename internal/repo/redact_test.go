@@ -36,6 +36,8 @@ func TestRedactsSecrets(t *testing.T) {
 		{"a.py", `os.getenv("DB_PASSWORD", "@")`, "hunter2"},
 		{"a.ts", "const apiKey =\r\n  \"@\";", random},
 		{"a.ts", `const s = process.env.JWT_SECRET || "@";`, "changeit"},
+		{"a.rb", `api_key = "@"`, "qwertyuiopasdfghjkl"},
+		{"a.md", `Log in with @`, "sk-" + "staging-QWERTYUIOPASDFGHJKL"},
 		{"a.rb", `MAPS_KEY_PROD = "@"`, random},
 		{"a.java", `client.setPassword("@");`, random},
 		{"a.go", "token := `@`", strings.Repeat(random, 9)},
@@ -87,6 +89,7 @@ env = append(env, "PWD="+dir, "PASSWORD=" + p + "x")
 url := "postgres://%s:%s@%s/db"
 git clone ssh://git@example.com:22/x.git
 import "go/token"
+{token: "keyword.control.import"},
 key := "user:1234:profile"
 private_key = "./certs/server2024.pem"
 class="task-list-item-checkbox-container-wide sk-folding-cube-animation"

@@ -25,7 +25,7 @@ var shapes = sync.OnceValue(func() []shape {
 		newShape("gh", start+`(gh[pousr]_[A-Za-z0-9]{20,})`),
 		newShape("_pat_", start+`((?:github|dckr)_pat_[\w-]{20,})`),
 		newShape("glpat-", start+`(glpat-[\w.-]{20,})`),
-		newShape("sk-", start+`(sk-(?:(?:ant|proj|svcacct|admin|or|live|test)-[\w-]{16,}|[A-Za-z0-9]{20,}))`),
+		newShape("sk-", start+`(sk-(?:(?:ant|proj|svcacct|admin|or|live|test)-[\w-]{12,}|[A-Za-z0-9]{20,}|[a-z-]{0,12}[A-Z0-9][\w-]{15,}))`),
 		newShape("k_live_", start+`([sr]k_live_\w{10,})`),
 		newShape("k_test_", start+`([sr]k_test_[A-Za-z0-9]{16,})`),
 		newShape("whsec_", start+`(whsec_[A-Za-z0-9+/=]{20,})`),

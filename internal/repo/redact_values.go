@@ -133,8 +133,11 @@ func (r redactor) isSecret(b binding) bool {
 		return isPassword && hasDigit(b.value) && !mentionsSecret(b.value) && b.isSetting()
 	case isPassword:
 		return !isLabel(b.value)
+	case hasDigit(b.value):
+		return len(b.value) >= 8
 	}
-	return len(b.value) >= 12 && hasDigit(b.value)
+	// A parser's tokens and a map's keys have names for values.
+	return len(b.value) >= 16 && !isLabel(b.value) && !strings.ContainsAny(b.value, "._")
 }
 
 // isSetting tells "password: x1" and "Password=x1;" from a field or an argument in code.

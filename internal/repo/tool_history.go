@@ -26,7 +26,7 @@ func (r *Repo) showHistory(ctx context.Context, name, id string) (string, error)
 		return "", errNoHistory
 	}
 	clean, err := r.relative(name)
-	if err == nil && withheld(clean) {
+	if err == nil && Withheld(clean) {
 		err = ErrWithheld
 	}
 	if err != nil {
@@ -92,7 +92,7 @@ func (r *Repo) showCommit(ctx context.Context, under, id string) (string, error)
 
 func (r *Repo) diff(ctx context.Context, blobs reader, name, oldBlob, newBlob string) string {
 	heading := "--- " + oneLine(name)
-	if withheld(name) || r.isIgnored(ctx, name) {
+	if Withheld(name) || r.isIgnored(ctx, name) {
 		return heading + " (withheld)"
 	}
 	var sides [2]string

@@ -5,8 +5,8 @@ import (
 	"strings"
 )
 
-// withheld reports whether a path is never shown, whatever it holds.
-func withheld(name string) bool {
+// Withheld reports whether a path is never shown, whatever it holds.
+func Withheld(name string) bool {
 	name = strings.ToLower(name)
 	for part := range strings.SplitSeq(name, "/") {
 		switch part {
