@@ -16,7 +16,12 @@ const grace = time.Second
 func Command(ctx context.Context, name string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, name, args...)
 	cmd.SysProcAttr = attributes()
-	cmd.Cancel = func() error { return endTree(cmd.Process.Pid) }
+	cmd.Cancel = func() error { return endTree(cmd.Process.Pid, grace) }
 	cmd.WaitDelay = 2 * grace
 	return cmd
+}
+
+// Abrupt gives a Command no time to tidy up when its context ends.
+func Abrupt(cmd *exec.Cmd) {
+	cmd.Cancel = func() error { return endTree(cmd.Process.Pid, 0) }
 }

@@ -25,7 +25,7 @@ func addProcess(table []process, row string) []process {
 
 // endTree asks a tree to end, so that git drops its locks, and then insists.
 // Agent clients give each shell a process group of its own, so one is not enough.
-func endTree(root int) error {
+func endTree(root int, patience time.Duration) error {
 	groups, table := []int{root}, processes()
 	for queue := []int{root}; len(queue) > 0; queue = queue[1:] {
 		for _, p := range table {
@@ -39,7 +39,7 @@ func endTree(root int) error {
 
 	signal(groups, syscall.SIGTERM)
 	inTree := func(p process) bool { return slices.Contains(groups, p.group) }
-	for deadline := time.Now().Add(grace); time.Now().Before(deadline); {
+	for deadline := time.Now().Add(patience); time.Now().Before(deadline); {
 		if time.Sleep(10 * time.Millisecond); !slices.ContainsFunc(processes(), inTree) {
 			break
 		}

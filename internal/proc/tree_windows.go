@@ -4,12 +4,13 @@ import (
 	"os/exec"
 	"strconv"
 	"syscall"
+	"time"
 )
 
 func attributes() *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{CreationFlags: syscall.CREATE_NEW_PROCESS_GROUP}
 }
 
-func endTree(root int) error {
+func endTree(root int, _ time.Duration) error {
 	return exec.Command("taskkill", "/T", "/F", "/PID", strconv.Itoa(root)).Run()
 }

@@ -44,11 +44,16 @@ type Call struct {
 	Program
 	Args, Env  []string
 	Dir, Input string
+	// Abrupt ends the client without time to tidy up.
+	Abrupt bool
 }
 
 func (c Call) command(ctx context.Context) *exec.Cmd {
 	cmd := proc.Command(ctx, c.Name, c.Args...)
 	cmd.Dir, cmd.Env, cmd.Stdin = c.Dir, c.Env, strings.NewReader(c.Input)
+	if c.Abrupt {
+		proc.Abrupt(cmd)
+	}
 	return cmd
 }
 
@@ -91,7 +96,7 @@ func Stream[Event any](ctx context.Context, c Call, handle func(Event) (last boo
 
 	last, err := readEvents(bufio.NewReader(stdout), handle)
 	if last || err != nil {
-		stop() // left alone, Codex takes two seconds to exit
+		stop()
 	}
 	exit := cmd.Wait()
 	switch {

@@ -56,7 +56,7 @@ func (b backend) ask(ctx context.Context, request agent.Request) (json.RawMessag
 	}
 	lookups := client.Lookups{Observer: request.Observer}
 	s := session{
-		call: call, model: user.model, notice: request.Observer.Notice, spend: request.Observer.Spent,
+		call: call, notice: request.Observer.Notice, spend: request.Observer.Spent,
 		started: func(i item) error { return lookups.Call(i.Tool, i.Arguments) },
 	}
 	answer, err := s.run(ctx)
@@ -82,6 +82,7 @@ func roleCall(user settings, request agent.Request, scratch *client.Scratch) (cl
 	prompt.WriteString(request.Own)
 	return client.Call{
 		Program: program, Dir: scratch.Dir, Env: user.env, Input: prompt.String(),
+		Abrupt: true, // Codex would spend two seconds on closing our server
 		Args: user.headless(table{
 			"model_instructions_file":          scratch.Text("system.md", request.System),
 			"project_doc_max_bytes":            0,

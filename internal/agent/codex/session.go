@@ -11,7 +11,6 @@ import (
 
 	"ralplan/internal/agent"
 	"ralplan/internal/agent/client"
-	"ralplan/internal/price"
 )
 
 // event holds the fields of every line that the client prints.
@@ -38,7 +37,6 @@ type item struct {
 // session follows one run of the client.
 type session struct {
 	call    client.Call
-	model   string
 	notice  func(string)
 	spend   func(agent.Usage)
 	started func(item) error
@@ -80,19 +78,11 @@ func (s *session) handle(e event) (last bool, err error) {
 		return false, s.call.Failed(statusIn(e.Error.Message), e.Error.Message)
 	case "turn.completed":
 		u := e.Usage
-		s.spend(s.priced(agent.Usage{Input: max(u.Input-u.CacheRead-u.CacheWrite, 0), Output: u.Output, CacheRead: u.CacheRead, CacheWrite: u.CacheWrite}))
+		fresh := max(u.Input-u.CacheRead-u.CacheWrite, 0)
+		s.spend(agent.Usage{Input: fresh, Output: u.Output, CacheRead: u.CacheRead, CacheWrite: u.CacheWrite, Unpriced: true})
 		return true, nil
 	}
 	return false, nil
-}
-
-// priced needs a model that was named: the client says neither its own choice nor a cost.
-func (s *session) priced(usage agent.Usage) agent.Usage {
-	if rates, known := price.Of("openai", s.model); known {
-		return rates.Apply(usage)
-	}
-	usage.Unpriced = true
-	return usage
 }
 
 var statusPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\bstatus"?:? ?([45]\d\d)\b`) })

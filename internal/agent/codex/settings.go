@@ -27,7 +27,6 @@ var loginKeys = strings.Fields(`model model_provider model_reasoning_effort mode
 type settings struct {
 	config     table
 	env        []string
-	model      string // "" if Codex chooses
 	needsLogin bool
 }
 
@@ -45,7 +44,7 @@ func readSettings(model string) (settings, error) {
 	if model != "" {
 		user["model"] = model
 	}
-	s := settings{config: table{}, env: os.Environ(), model: user.text("model")}
+	s := settings{config: table{}, env: os.Environ()}
 	for _, key := range loginKeys {
 		if value, ok := user[key]; ok {
 			s.config[key] = value

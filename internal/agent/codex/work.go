@@ -43,7 +43,7 @@ func Work(ctx context.Context, job agent.Job) error {
 	}, permissions.arguments()...)
 
 	reporter := client.Reporter(job)
-	s := session{call: call, model: user.model, notice: reporter.Notice, spend: reporter.Spend, started: func(i item) error {
+	s := session{call: call, notice: reporter.Notice, spend: reporter.Spend, started: func(i item) error {
 		if doing := activity(job.Dir, i); doing != "" {
 			reporter.Notice(call.Quote(doing))
 		}
