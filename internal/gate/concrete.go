@@ -3,6 +3,8 @@ package gate
 import (
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 // signal is one sort of evidence that a request can be run as it stands, or,
@@ -18,31 +20,40 @@ const enough = 5
 
 var signals = [...]signal{
 	{reference, 4, 0, "points to a commit or an issue"},
-	{file | symbol, 3, 2, "names code"},
+	{code, 3, 2, "names code"},
 	{part, 2, 1, "names a target"},
 	{action, 3, 1, "asks for a definite edit"},
 	{number | quotation, 3, 1, "gives a value"},
 	{state, 2, 1, "states the result"},
 	{condition, 1, 1, "says when or where"},
-	{change, 1, 0, ""},
+	{change | mend, 1, 0, ""},
 	{hedge, -4, -3, "hedged"},
 	{quality, -4, -2, "a quality with no measure"},
 	{openVerb, -4, -2, "open-ended work"},
 	{openScope, -2, -2, "open scope"},
 	{project, -2, -1, "a feature to design"},
 	{complaint, -2, -1, "a symptom, not a change"},
+	{wish, -1, 0, "a wish, not an instruction"},
 	{softener, -1, 0, ""},
 }
 
-// tally holds up to two different pieces of evidence for each signal.
-type tally [len(signals)][]hit
+// vague is every kind with a negative weight, but for the softeners that polite
+// people put in any request.
+const vague = hedge | quality | openVerb | openScope | project | complaint | wish
+
+// tally weighs the clauses that were added to it.
+type tally struct {
+	evidence [len(signals)][]hit // up to two different pieces for each signal
+	found    kind
+}
 
 func (t *tally) add(s string, c clause) {
 	for _, h := range c {
+		t.found |= h.kind
 		for i, signal := range signals {
-			seen := t[i]
-			if h.kind.has(signal.kind) && (len(seen) == 0 || len(seen) == 1 && !strings.EqualFold(s[seen[0].start:seen[0].end], s[h.start:h.end])) {
-				t[i] = append(seen, h)
+			seen := t.evidence[i]
+			if h.kind.has(signal.kind) && (len(seen) == 0 || len(seen) == 1 && !strings.EqualFold(seen[0].in(s), h.in(s))) {
+				t.evidence[i] = append(seen, h)
 			}
 		}
 	}
@@ -51,55 +62,75 @@ func (t *tally) add(s string, c clause) {
 func (t *tally) score() int {
 	total := 0
 	for i, signal := range signals {
-		if len(t[i]) > 0 {
-			total += signal.first + (len(t[i])-1)*signal.second
+		if n := len(t.evidence[i]); n > 0 {
+			total += signal.first + (n-1)*signal.second
 		}
+	}
+	if !t.found.has(action | change | mend) {
+		total -= 4 // a report, however exact, asks for nothing
 	}
 	return total
 }
 
-// shape returns the clauses with their signs of definite and indefinite work.
-func (r *request) shape() []clause {
-	// A product's name looks like a symbol or a number, and is neither.
-	products := map[int]int{}
-	for _, h := range english().scan(r.text, product) {
-		products[h.start] = h.end
-	}
-	prose := *r
-	prose.literals = slices.DeleteFunc(slices.Clone(r.literals), func(h hit) bool { return products[h.start] >= h.end })
-	return prose.clauses(prose.terms(shapeKinds, file|symbol|quotation))
-}
-
 // concreteness weighs the signals. People give their motive first and their
 // instruction last, so closing clauses that are more than enough on their own
-// excuse a loose opening.
+// excuse a loose opening, unless it is a task of its own.
 func (r *request) concreteness(clauses []clause) (bool, []string) {
 	if plan, ok := clause(r.literals).find(planFile); ok {
 		return true, []string{r.reason("names a plan", plan)}
 	}
 	var t tally
-	concrete := false
-	for i, c := range slices.Backward(clauses) {
+	excused := false
+	for _, c := range slices.Backward(clauses) {
 		t.add(r.text, c)
-		concrete = concrete || t.score() > enough+1 || i == 0 && t.score() >= enough
+		ownTask := c.kinds().has(openVerb) && c.kinds().has(joiner)
+		excused = excused && !ownTask || t.score() > enough
 	}
-	return concrete, r.explain(&t, clause(slices.Concat(clauses...)).kinds(), concrete)
+	score := t.score()
+	// No vocabulary knows every target: a full sentence that orders an edit
+	// with nothing vague in it has the benefit of the doubt.
+	if !t.found.has(vague) && t.found.has(action|change|state) && t.found.has(reference|code|part|number|quotation|condition|action) && isFullSentence(r.text) {
+		score += 2
+	}
+	concrete := excused || score >= enough
+	return concrete, r.explain(&t, concrete)
+}
+
+// isFullSentence reports whether s says as much as six English words do.
+func isFullSentence(s string) bool {
+	const word, sentence = 6, 36
+	length, inWord := 0, false
+	for _, c := range s {
+		wasInWord := inWord
+		inWord = c < utf8.RuneSelf && isTokenByte(byte(c))
+		switch {
+		case inWord && !wasInWord:
+			length += word
+		case unicode.In(c, unicode.Han, unicode.Hangul):
+			length += word / 2
+		case unicode.In(c, unicode.Hiragana, unicode.Katakana):
+			length += word / 3
+		}
+		if length >= sentence {
+			return true
+		}
+	}
+	return false
 }
 
 // explain gives the reasons on the side of the verdict.
-func (r *request) explain(t *tally, found kind, concrete bool) []string {
+func (r *request) explain(t *tally, concrete bool) []string {
 	const most = 3
 	var reasons []string
 	for i, signal := range signals {
-		if len(t[i]) > 0 && signal.label != "" && signal.first > 0 == concrete {
-			evidence := slices.SortedFunc(slices.Values(t[i]), byStart)
-			reasons = append(reasons, r.reason(signal.label, evidence...))
+		if len(t.evidence[i]) > 0 && signal.label != "" && signal.first > 0 == concrete {
+			reasons = append(reasons, r.reason(signal.label, t.evidence[i]...))
 		}
 	}
-	if !concrete && !found.has(reference|file|symbol|part) {
+	if !concrete && !t.found.has(reference|code|part) {
 		reasons = append(reasons, "names no file, symbol or element")
 	}
-	if !concrete && (len(reasons) == 0 || !found.has(action|number|quotation|state)) {
+	if !concrete && (len(reasons) == 0 || !t.found.has(action|number|quotation|state)) {
 		reasons = append(reasons, "states no result to check")
 	}
 	return reasons[:min(len(reasons), most)]
@@ -108,12 +139,12 @@ func (r *request) explain(t *tally, found kind, concrete bool) []string {
 // trivial reports whether the request is one slight edit and nothing more.
 func trivial(clauses []clause) bool {
 	var found kind
-	edits := 0
+	others := 0
 	for _, c := range clauses {
 		found |= c.kinds()
-		if c.kinds().has(action | change | slight) {
-			edits++
+		if c.kinds().has(action|change|mend) && !c.kinds().has(slight) {
+			others++
 		}
 	}
-	return found.has(slight) && edits <= 2 && !found.has(hedge|quality|openVerb|openScope|project|planFile)
+	return found.has(slight) && others == 0 && !found.has(vague|planFile)
 }

@@ -7,8 +7,7 @@ type kind uint64
 // shorter ones of its own group only.
 const (
 	// How well defined the work is.
-	file kind = 1 << iota
-	symbol
+	code kind = 1 << iota
 	reference
 	planFile
 	number
@@ -18,6 +17,10 @@ const (
 	condition
 	action
 	change
+	mend
+	scaling
+	wish
+	purpose
 	hedge
 	softener
 	quality
@@ -26,13 +29,14 @@ const (
 	openScope
 	project
 	slight
-	product
 	ordinary
 
 	// What the work touches.
 	security
 	credential
 	guarding
+	role
+	allowing
 	migration
 	moving
 	tooling
@@ -44,6 +48,8 @@ const (
 	incident
 	production
 	failure
+	urgency
+	collapse
 	privacy
 	personal
 	handling
@@ -55,47 +61,48 @@ const (
 	public
 	altering
 	cosmetic
+	content
 	surface
 	grave
 	innocent
 
 	// Whether a mode's name is a command.
-	modeName
 	before
 	after
 	opener
 	courtesy
 	mention
 	asking
-	idiom
 
-	// joiner starts a new clause, in every group.
+	// These end a clause, in either of the first two groups.
 	joiner
+	pause
 
-	shapeKinds   = security - file | joiner
-	riskKinds    = modeName - security | joiner
-	commandKinds = joiner - modeName
+	shapeKinds   = security - code | joiner | pause
+	riskKinds    = before - security | joiner | pause
+	commandKinds = joiner - before
 )
 
 // sections are the headings of a vocabulary file.
 func sections() map[string]kind {
 	return map[string]kind{
-		"file": file, "number": number, "part": part, "state": state, "condition": condition,
+		"code": code, "number": number, "part": part, "state": state, "condition": condition,
 		"action": action, "change": change, "hedge": hedge, "softener": softener, "quality": quality,
 		"complaint": complaint, "open verb": openVerb, "open scope": openScope, "project": project,
-		"slight": slight, "product": product, "ordinary": ordinary, "joiner": joiner,
+		"slight": slight, "ordinary": ordinary, "joiner": joiner, "pause": pause,
+		"mend": mend, "scaling": scaling, "wish": wish, "purpose": purpose,
 
-		"security": security, "credential": credential, "guarding": guarding,
+		"security": security, "credential": credential, "guarding": guarding, "role": role, "allowing": allowing,
 		"migration": migration, "moving": moving, "tooling": tooling, "database": database, "schema": schema,
 		"destruction": destruction, "erasing": erasing, "records": records,
-		"incident": incident, "production": production, "failure": failure,
+		"incident": incident, "production": production, "failure": failure, "urgency": urgency, "collapse": collapse,
 		"privacy": privacy, "personal": personal, "handling": handling,
 		"payment": payment, "money": money, "reckoning": reckoning,
 		"breakage": breakage, "api": api, "public": public, "altering": altering,
-		"cosmetic": cosmetic, "surface": surface, "grave": grave, "innocent": innocent,
+		"cosmetic": cosmetic, "content": content, "surface": surface, "grave": grave, "innocent": innocent,
 
-		"mode": modeName, "before mode": before, "after mode": after, "opener": opener,
-		"courtesy": courtesy, "mention": mention, "asking": asking, "idiom": idiom,
+		"before mode": before, "after mode": after, "opener": opener,
+		"courtesy": courtesy, "mention": mention, "asking": asking,
 	}
 }
 

@@ -2,6 +2,7 @@ package gate
 
 import (
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -23,9 +24,9 @@ func literals(s string) []hit {
 
 // literalAt always advances; the hit has no kind where there is no literal.
 func literalAt(s string, at int) hit {
-	if code, fenced := strings.CutPrefix(s[at:], "```"); fenced {
-		_, rest, _ := strings.Cut(code, "```")
-		return hit{symbol, at, len(s) - len(rest)}
+	if block, fenced := strings.CutPrefix(s[at:], "```"); fenced {
+		_, rest, _ := strings.Cut(block, "```")
+		return hit{code, at, len(s) - len(rest)}
 	}
 	if h, ok := quotationAt(s, at); ok {
 		return h
@@ -42,12 +43,24 @@ func literalAt(s string, at int) hit {
 	case token == "" || isListMarker(s, at, len(token)):
 		return hit{end: end}
 	case strings.HasPrefix(s[end:], "()"):
-		return hit{symbol, at, end + 2}
+		return hit{code, at, end + 2}
 	}
 	if plan := planPathEnd(s, at, token); plan > 0 {
-		return hit{planFile | file, at, plan}
+		return hit{planFile | code, at, plan}
 	}
-	return hit{classify(token), at, at + len(token)}
+	k := classify(token)
+	if k == 0 && isLower(token[0]) && touchesOtherScript(s, at, end) {
+		k = part // among Korean, Japanese or Chinese, a package, a command or the like
+	}
+	return hit{k, at, at + len(token)}
+}
+
+// touchesOtherScript reports whether s[start:end] stands next to, or one space
+// from, a letter that is not Latin.
+func touchesOtherScript(s string, start, end int) bool {
+	previous, _ := utf8.DecodeLastRuneInString(strings.TrimSuffix(s[:start], " "))
+	next, _ := utf8.DecodeRuneInString(strings.TrimPrefix(s[end:], " "))
+	return unicode.Is(unicode.Lo, previous) || unicode.Is(unicode.Lo, next)
 }
 
 func closingQuote(opening rune) string {
@@ -78,9 +91,9 @@ func quotationAt(s string, at int) (hit, bool) {
 	case !closed || strings.Contains(inner, "\n") || opening == '\'' && end < len(s) && isLetter(s[end]):
 		return hit{}, false
 	case isPlanPath(inner):
-		return hit{planFile | file, at, end}, true
+		return hit{planFile | code, at, end}, true
 	case opening == '`':
-		return hit{symbol, at, end}, true
+		return hit{code, at, end}, true
 	}
 	return hit{quotation, at, end}, true
 }
@@ -143,7 +156,6 @@ func classify(token string) kind {
 			humps++
 		}
 	}
-	dot := strings.LastIndexByte(token, '.')
 	bare := strings.TrimLeft(token, "v$-")
 	switch {
 	case letters+digits == 0:
@@ -154,11 +166,17 @@ func classify(token string) kind {
 		return reference
 	case token[0] == '#' || bare != "" && isDigit(bare[0]):
 		return number
-	case dot >= 0 && len(token) > 3 && dot < len(token)-1 && isLetter(token[dot+1]),
-		strings.Contains(token, "/") && (token[0] == '/' || isLower(token[0])):
-		return file
-	case humps > 0, strings.ContainsAny(token, "_=@"), token[0] == '-' && letters > 0, letters > 1 && digits > 0:
-		return symbol
+	case strings.Contains(token, "="):
+		return code | number
+	case isPath(token), humps > 0, strings.ContainsAny(token, "_@"), token[0] == '-' && letters > 0, letters > 1 && digits > 0:
+		return code
 	}
 	return 0
+}
+
+// isPath takes a.go, .env, /v1 and src/api, but not e.g or UI/UX.
+func isPath(token string) bool {
+	dot := strings.LastIndexByte(token, '.')
+	return dot >= 0 && len(token) > 3 && dot < len(token)-1 && isLetter(token[dot+1]) ||
+		strings.Contains(token, "/") && !isUpper(token[0])
 }

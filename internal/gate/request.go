@@ -25,6 +25,8 @@ type hit struct {
 	start, end int
 }
 
+func (h hit) in(s string) string { return s[h.start:h.end] }
+
 // clause is the hits between two punctuation marks or joiners.
 type clause []hit
 
@@ -84,7 +86,7 @@ func (r *request) clauses(terms []hit) []clause {
 	var clauses []clause
 	first, end := 0, 0
 	for i, h := range hits {
-		if i > first && h.start >= end && (hits[i-1].kind.has(joiner) || strings.ContainsAny(r.text[end:h.start], ",;:.!?\n、。")) {
+		if i > first && h.start >= end && (hits[i-1].kind.has(joiner|pause) || strings.ContainsAny(r.text[end:h.start], ",;:.!?\n、。")) {
 			clauses, first = append(clauses, hits[first:i]), i
 		}
 		end = max(end, h.end)
@@ -113,8 +115,8 @@ func (c clause) find(k kind) (hit, bool) {
 func (r *request) reason(label string, evidence ...hit) string {
 	const longest = 40
 	quoted := make([]string, len(evidence))
-	for i, h := range evidence {
-		piece := []rune(text.Printable(text.Line(unwrap(r.text[h.start:h.end]))))
+	for i, h := range slices.SortedFunc(slices.Values(evidence), byStart) {
+		piece := []rune(text.Printable(text.Line(unwrap(h.in(r.text)))))
 		if len(piece) > longest {
 			piece = append(piece[:longest-1], '…')
 		}

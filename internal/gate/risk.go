@@ -10,13 +10,13 @@ type hazard struct {
 }
 
 var hazards = []hazard{
-	{"authentication or security", [][]kind{{security}, {credential, guarding}}},
-	{"a migration", [][]kind{{migration}, {moving, database | records | production}, {schema, altering | erasing, database}}},
+	{"authentication or security", [][]kind{{security}, {credential, guarding}, {role, allowing}}},
+	{"a migration", [][]kind{{migration}, {moving, database}, {schema, altering | erasing, database}}},
 	{"a destructive change", [][]kind{{destruction}, {erasing, records | database | production}}},
-	{"a production incident", [][]kind{{incident}, {production, failure}}},
+	{"a production incident", [][]kind{{incident}, {production, failure | collapse}, {urgency, collapse}}},
 	{"personal data", [][]kind{{privacy}, {personal, handling | erasing}}},
 	{"payments", [][]kind{{payment}, {money, reckoning}}},
-	{"a public API break", [][]kind{{breakage}, {public, api, altering | erasing | moving}}},
+	{"a public API break", [][]kind{{breakage}, {public, api | schema, altering | erasing | moving}, {api, erasing}}},
 }
 
 func (r *request) risks() []string {
@@ -40,7 +40,7 @@ func withoutHarmless(clauses []clause) clause {
 	var exposed clause
 	for _, c := range clauses {
 		found := c.kinds()
-		looks := found.has(cosmetic) || found.has(surface) && found.has(quotation)
+		looks := found.has(cosmetic) || found.has(surface) && found.has(content|quotation) || found.has(content) && found.has(code|quotation)
 		place := whole.has(cosmetic) && found.has(surface)
 		if (looks || place) && !found.has(grave|destruction|incident|breakage) {
 			continue
@@ -56,16 +56,23 @@ func withoutHarmless(clauses []clause) clause {
 	return exposed
 }
 
-// findAll returns a hit for each of the kinds, or nil if one is missing.
+// findAll returns a hit for each of the kinds, from the first place where they
+// stand together, or nil.
 func (c clause) findAll(kinds []kind) []hit {
-	var hits []hit
-	for _, k := range kinds {
-		h, ok := c.find(k)
-		if !ok {
-			return nil
+	const nearby = 200 // bytes: a long sentence
+	latest := make([]hit, len(kinds))
+	for _, h := range c {
+		together := true
+		for i, k := range kinds {
+			if h.kind.has(k) {
+				latest[i] = h
+			}
+			together = together && latest[i].kind != 0 && h.start-latest[i].end <= nearby
 		}
-		hits = append(hits, h)
+		if together {
+			slices.SortFunc(latest, byStart)
+			return slices.Compact(latest)
+		}
 	}
-	slices.SortFunc(hits, byStart)
-	return slices.Compact(hits)
+	return nil
 }

@@ -46,6 +46,15 @@ func (t term) match(s, folded string, at int) int {
 	if previous, _ := utf8.DecodeLastRuneInString(s[:at]); t.initial && unicode.IsLetter(previous) {
 		return 0
 	}
+	if isDigit(s[at]) && at > 0 && isDigit(s[at-1]) {
+		return 0
+	}
+	if isDigit(s[end-1]) {
+		if end < len(s) && isDigit(s[end]) {
+			return 0
+		}
+		return end
+	}
 	if isLetter(s[end-1]) {
 		last := wordEnd(s, at, end)
 		if !t.allows(folded[end:last]) {
