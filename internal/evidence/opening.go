@@ -11,12 +11,12 @@ import (
 const (
 	openingSize = 24 << 10
 	maxOpened   = 10
-	// A file up to wholeSize is shown whole; of a longer one, the parts that matter.
-	wholeSize = 6 << 10
+	// A file is shown whole if it is little more than its parts would be.
+	partSize = 2 << 10
 	// scoreRange leaves out files that are some hundred times less likely than the best.
-	scoreRange = 5
+	scoreRange = 6
 
-	maxParts    = 3
+	maxParts    = 4
 	linesBefore = 20
 	linesAfter  = 30
 	readmeLines = 60
@@ -33,7 +33,7 @@ func Opening(ctx context.Context, r *repo.Repo, task string) ([]repo.Lookup, err
 	wanted := []repo.Lookup{repo.ListLookup("")}
 	for i, d := range ranked.opened() {
 		// The best files get the most room.
-		wanted = append(wanted, ranked.parts(d, max(1, maxParts-i/2))...)
+		wanted = append(wanted, ranked.parts(d, max(1, maxParts-i))...)
 	}
 	if len(ranked.docs) == 0 {
 		wanted = append(wanted, readme(r)...)
@@ -65,7 +65,7 @@ func (r ranking) opened() []*doc {
 }
 
 func (r ranking) parts(d *doc, n int) []repo.Lookup {
-	if d.size <= wholeSize {
+	if d.size <= (n+1)*partSize {
 		return []repo.Lookup{repo.ReadLookup(d.path, 0, 0)}
 	}
 	lines := r.focus(d, n)
