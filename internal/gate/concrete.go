@@ -34,11 +34,9 @@ var signals = [...]signal{
 	{project, -2, -1, "a feature to design"},
 	{complaint, -2, -1, "a symptom, not a change"},
 	{wish, -1, 0, "a wish, not an instruction"},
-	{softener, -1, 0, ""},
 }
 
-// vague is every kind with a negative weight, but for the softeners that polite
-// people put in any request.
+// vague is every kind with a negative weight.
 const vague = hedge | quality | openVerb | openScope | project | complaint | wish
 
 // tally weighs the clauses that were added to it.
@@ -138,13 +136,10 @@ func (r *request) explain(t *tally, concrete bool) []string {
 
 // trivial reports whether the request is one slight edit and nothing more.
 func trivial(clauses []clause) bool {
-	var found kind
-	others := 0
-	for _, c := range clauses {
-		found |= c.kinds()
-		if c.kinds().has(action|change|mend) && !c.kinds().has(slight) {
-			others++
-		}
+	otherEdit := func(c clause) bool {
+		k := c.kinds()
+		return !k.has(slight) && (k.has(action|change) || k.has(mend) && k.has(reference|code|part))
 	}
-	return found.has(slight) && others == 0 && !found.has(vague|planFile)
+	found := kindsOf(clauses)
+	return found.has(slight) && !found.has(vague|planFile) && !slices.ContainsFunc(clauses, otherEdit)
 }

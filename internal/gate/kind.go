@@ -22,7 +22,6 @@ const (
 	wish
 	purpose
 	hedge
-	softener
 	quality
 	complaint
 	openVerb
@@ -63,6 +62,7 @@ const (
 	cosmetic
 	content
 	surface
+	routine
 	grave
 	innocent
 
@@ -87,7 +87,7 @@ const (
 func sections() map[string]kind {
 	return map[string]kind{
 		"code": code, "number": number, "part": part, "state": state, "condition": condition,
-		"action": action, "change": change, "hedge": hedge, "softener": softener, "quality": quality,
+		"action": action, "change": change, "hedge": hedge, "quality": quality,
 		"complaint": complaint, "open verb": openVerb, "open scope": openScope, "project": project,
 		"slight": slight, "ordinary": ordinary, "joiner": joiner, "pause": pause,
 		"mend": mend, "scaling": scaling, "wish": wish, "purpose": purpose,
@@ -99,7 +99,7 @@ func sections() map[string]kind {
 		"privacy": privacy, "personal": personal, "handling": handling,
 		"payment": payment, "money": money, "reckoning": reckoning,
 		"breakage": breakage, "api": api, "public": public, "altering": altering,
-		"cosmetic": cosmetic, "content": content, "surface": surface, "grave": grave, "innocent": innocent,
+		"cosmetic": cosmetic, "content": content, "surface": surface, "routine": routine, "grave": grave, "innocent": innocent,
 
 		"before mode": before, "after mode": after, "opener": opener,
 		"courtesy": courtesy, "mention": mention, "asking": asking,

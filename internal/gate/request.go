@@ -102,6 +102,14 @@ func (c clause) kinds() kind {
 	return all
 }
 
+func kindsOf(clauses []clause) kind {
+	var all kind
+	for _, c := range clauses {
+		all |= c.kinds()
+	}
+	return all
+}
+
 // find returns the first hit of any of the kinds.
 func (c clause) find(k kind) (hit, bool) {
 	i := slices.IndexFunc(c, func(h hit) bool { return h.kind.has(k) })

@@ -2,46 +2,54 @@ package gate
 
 import "slices"
 
-// hazard is one reason for deliberate mode. A sign of it is a list of kinds
-// that must all be present: "delete" and "orders" are each harmless alone.
+// sign is a list of kinds that must stand together: "delete" and "orders" are
+// each harmless alone.
+type sign []kind
+
+// hazard is one reason for deliberate mode. A hint is a weaker sign, which
+// counts unless the work looks routine: care that was not needed costs tokens,
+// and a risk that was missed costs more.
 type hazard struct {
-	label string
-	signs [][]kind
+	label        string
+	signs, hints []sign
 }
 
 var hazards = []hazard{
-	{"authentication or security", [][]kind{{security}, {credential, guarding}, {role, allowing}}},
-	{"a migration", [][]kind{{migration}, {moving, database}, {schema, altering | erasing, database}}},
-	{"a destructive change", [][]kind{{destruction}, {erasing, records | database | production}}},
-	{"a production incident", [][]kind{{incident}, {production, failure | collapse}, {urgency, collapse}}},
-	{"personal data", [][]kind{{privacy}, {personal, handling | erasing}}},
-	{"payments", [][]kind{{payment}, {money, reckoning}}},
-	{"a public API break", [][]kind{{breakage}, {public, api | schema, altering | erasing | moving}, {api, erasing}}},
+	{"authentication or security", []sign{{security}, {credential, guarding}, {role, allowing}}, []sign{{role}}},
+	{"a migration", []sign{{migration}, {moving, database}, {schema, altering | erasing, database}}, []sign{{database}}},
+	{"a destructive change", []sign{{destruction}, {erasing, records | database | production}}, []sign{{erasing, schema}}},
+	{"a production incident", []sign{{incident}, {production, failure | collapse}, {urgency, collapse}}, []sign{{urgency, failure}}},
+	{"personal data", []sign{{privacy}, {personal, handling | erasing}}, []sign{{personal}}},
+	{"payments", []sign{{payment}, {money, reckoning}}, []sign{{money}}},
+	{"a public API break", []sign{{breakage}, {public, api | schema, altering | erasing | moving}, {api, erasing}}, []sign{{public, api}, {api, altering}}},
 }
 
 func (r *request) risks() []string {
-	exposed := withoutHarmless(r.clauses(r.terms(riskKinds, quotation)))
-	var risks []string
+	clauses := r.clauses(r.terms(riskKinds, quotation))
+	exposed := withoutHarmless(clauses)
+	var risks, hinted []string
 	for _, h := range hazards {
-		for _, sign := range h.signs {
-			if evidence := exposed.findAll(sign); evidence != nil {
-				risks = append(risks, r.reason(h.label, evidence...))
-				break
-			}
+		if evidence := exposed.findAny(h.signs); evidence != nil {
+			risks = append(risks, r.reason(h.label, evidence...))
+		} else if evidence := exposed.findAny(h.hints); evidence != nil {
+			hinted = append(hinted, r.reason("possibly "+h.label, evidence...))
 		}
+	}
+	if len(risks) == 0 && !kindsOf(clauses).has(routine|cosmetic|content|surface|tooling) {
+		return hinted
 	}
 	return risks
 }
 
 // withoutHarmless joins the clauses, less those that only change how something
-// looks or reads and those that only say where such a change goes.
+// looks or reads and those that only say where the next such change goes.
 func withoutHarmless(clauses []clause) clause {
-	whole := clause(slices.Concat(clauses...)).kinds()
+	whole := kindsOf(clauses)
 	var exposed clause
-	for _, c := range clauses {
+	for i, c := range clauses {
 		found := c.kinds()
 		looks := found.has(cosmetic) || found.has(surface) && found.has(content|quotation) || found.has(content) && found.has(code|quotation)
-		place := whole.has(cosmetic) && found.has(surface)
+		place := found.has(surface) && i+1 < len(clauses) && clauses[i+1].kinds().has(cosmetic)
 		if (looks || place) && !found.has(grave|destruction|incident|breakage) {
 			continue
 		}
@@ -56,9 +64,18 @@ func withoutHarmless(clauses []clause) clause {
 	return exposed
 }
 
+func (c clause) findAny(signs []sign) []hit {
+	for _, s := range signs {
+		if evidence := c.findAll(s); evidence != nil {
+			return evidence
+		}
+	}
+	return nil
+}
+
 // findAll returns a hit for each of the kinds, from the first place where they
 // stand together, or nil.
-func (c clause) findAll(kinds []kind) []hit {
+func (c clause) findAll(kinds sign) []hit {
 	const nearby = 200 // bytes: a long sentence
 	latest := make([]hit, len(kinds))
 	for _, h := range c {

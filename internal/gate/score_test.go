@@ -11,6 +11,8 @@ import (
 	"ralplan/internal/text"
 )
 
+const tuningSet = "testdata/requests.jsonl"
+
 // labelled is a line of a file of requests.
 type labelled struct{ Lang, Text, Gate, Risk string }
 
@@ -89,6 +91,10 @@ func score(t *testing.T, path string) {
 		t.Error("want 90% of the high-risk requests found, and at most 15% of the others flagged")
 	}
 }
+
+// The vocabulary was tuned on these, so they guard against regressions and say
+// nothing about unseen requests.
+func TestTuningSet(t *testing.T) { score(t, tuningSet) }
 
 func TestScore(t *testing.T) {
 	path := os.Getenv("RALPLAN_TEST_REQUESTS")

@@ -7,7 +7,7 @@ func (r *request) shape() []clause {
 	prose := *r
 	prose.literals = r.names()
 	clauses := prose.clauses(prose.terms(shapeKinds, code|quotation))
-	measured := slices.ContainsFunc(clauses, func(c clause) bool { return c.kinds().has(number) })
+	measured := kindsOf(clauses).has(number)
 	for i, c := range clauses {
 		for j, h := range c {
 			// "Reduce" is an edit with a figure, and a hope without one.
@@ -38,5 +38,5 @@ func (c clause) withoutPurpose() clause {
 	if !found {
 		return c
 	}
-	return slices.DeleteFunc(c, func(h hit) bool { return h.start > start.start && h.kind.has(vague&^hedge|softener) })
+	return slices.DeleteFunc(c, func(h hit) bool { return h.start > start.start && h.kind.has(vague&^hedge) })
 }
