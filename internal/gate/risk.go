@@ -35,7 +35,7 @@ func (r *request) risks() []string {
 			hinted = append(hinted, r.reason("possibly "+h.label, evidence...))
 		}
 	}
-	if len(risks) == 0 && !kindsOf(clauses).has(routine|cosmetic|content|surface|tooling) {
+	if len(risks) == 0 && !kindsOf(clauses).has(routine|cosmetic|surface|tooling) {
 		return hinted
 	}
 	return risks
@@ -48,9 +48,8 @@ func withoutHarmless(clauses []clause) clause {
 	var exposed clause
 	for i, c := range clauses {
 		found := c.kinds()
-		looks := found.has(cosmetic) || found.has(surface) && found.has(content|quotation) || found.has(content) && found.has(code|quotation)
 		place := found.has(surface) && i+1 < len(clauses) && clauses[i+1].kinds().has(cosmetic)
-		if (looks || place) && !found.has(grave|destruction|incident|breakage) {
+		if (isCosmetic(found) || place) && !found.has(grave|destruction|incident|breakage) {
 			continue
 		}
 		for _, h := range c {
@@ -62,6 +61,13 @@ func withoutHarmless(clauses []clause) clause {
 		}
 	}
 	return exposed
+}
+
+// isCosmetic takes a title or a comment for wording only where it is on a
+// screen, in a file or quoted, since it may as well be a column.
+func isCosmetic(found kind) bool {
+	wording := found.has(content) && found.has(surface|code|quotation) || found.has(surface) && found.has(quotation)
+	return found.has(cosmetic) || wording && !found.has(migration|database)
 }
 
 func (c clause) findAny(signs []sign) []hit {
