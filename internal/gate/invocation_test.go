@@ -66,7 +66,7 @@ func TestWhatIsNoCommand(t *testing.T) {
 		"ラルフを使わずに直して", "不要用ralph，直接改",
 		// Quotations, logs and code.
 		`"ralph improve the app"`, `the docs say "ralph improve the app"`, "`ralph fix it`", "> ralph fix it",
-		"[ralph] fix attempt 3", "12:01:07 ralph fix failed", "see this log:\nralph fix the app", "```\nralph fix it\n```",
+		"[ralph] fix attempt 3", "ralph test output:\nFAIL", "12:01:07 ralph fix failed", "see this log:\nralph fix the app", "```\nralph fix it\n```",
 		"ralph.go needs a test", "/team/settings returns 404", "/teams", "$team = Team::find(1);", "$team is null here",
 		"rename ralph_loop to loop", "add an autopilot toggle",
 		// Names and ordinary words.
@@ -75,6 +75,7 @@ func TestWhatIsNoCommand(t *testing.T) {
 		"ラルフさんのPRを直して", "the team wants dark mode", "team", "team members need avatars", "team build is failing",
 		"Team, fix your tests", "team update: we shipped", "share it with the team", "add a team page", "fix it with team",
 		"우리 팀으로 초대하는 기능 추가해줘", "チームで使う画面を作って", "给team页面加个按钮", "team 페이지 고쳐줘", "team页面加个按钮",
+		"team list should show avatars", "team review notes from Monday", "autopilot mode should stop on braking", "오토파일럿 기능 추가해줘",
 		// Our own message, pasted back.
 		"ralplan: this goal is too vague for ralph. Plan it first, or write force: ralph improve the app",
 		"Use /ralplan first, or run ralph with a force: prefix",

@@ -4,7 +4,7 @@ package gate
 type kind uint64
 
 // Each group of kinds is looked for on its own, so that a long term hides the
-// shorter ones of its own group only.
+// shorter ones of its own group only. words/en.txt shows what each kind holds.
 const (
 	// How well defined the work is.
 	code kind = 1 << iota
