@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"slices"
 	"strings"
 
 	"ralplan/internal/markdown"
@@ -112,4 +113,9 @@ func Find(lines markdown.Lines, name string) markdown.Lines {
 
 func isHeading(line markdown.Line, name string) bool {
 	return line.Kind == markdown.Heading && line.Level > 1 && strings.EqualFold(strings.TrimRight(line.Text, ":： #"), name)
+}
+
+// IsHeading reports whether text is one of the format's headings.
+func IsHeading(text string) bool {
+	return slices.ContainsFunc(headings, func(h heading) bool { return strings.EqualFold(h.name, text) })
 }

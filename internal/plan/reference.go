@@ -142,4 +142,5 @@ func (r *Reference) readLineWords(line string) {
 	}
 	lines, numbers := linesAt(after, match)
 	r.Line, r.To, r.Numbers = lines.Line, lines.To, numbers.shift(r.At.End)
+	r.At.End += numbers.End
 }

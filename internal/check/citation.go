@@ -1,0 +1,137 @@
+package check
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"ralplan/internal/markdown"
+	"ralplan/internal/outline"
+	"ralplan/internal/plan"
+	"ralplan/internal/text"
+)
+
+// verdict is what a file says of a citation. The zero verdict is that it holds.
+type verdict struct {
+	outOfRange bool
+	astray     bool  // its anchor is not where it points
+	found      []int // where the anchor is instead
+}
+
+func (v verdict) holds() bool { return !v.outOfRange && !v.astray }
+
+// moved returns the citation at the one place where its anchor now stands.
+func (v verdict) moved(c plan.Citation, in *source) (plan.Citation, bool) {
+	if len(v.found) != 1 {
+		return c, false
+	}
+	if c.To > 0 {
+		c.To = min(max(c.To-c.Line, 0)+v.found[0], len(in.lines))
+	}
+	c.Line = v.found[0]
+	return c, true
+}
+
+// slack is how far people miss a line by counting from its comment or decorator.
+const slack = 3
+
+// judge compares a line citation with its file. Beside is a symbol named next
+// to it, which is weaker evidence than an anchor.
+func (s *source) judge(c plan.Citation, beside string) verdict {
+	last := max(c.Line, c.To)
+	// An editor shows one more line after the final line end.
+	v := verdict{outOfRange: c.Line > len(s.lines) || c.To > len(s.lines)+1}
+	within := func(lines []int, margin int) bool {
+		return slices.ContainsFunc(lines, func(n int) bool { return c.Line-margin <= n && n <= last+margin })
+	}
+	encloses := func(n int) bool { return n <= c.Line && c.Line <= s.blockEnd(n) }
+	switch {
+	case strings.TrimSpace(c.Anchor) != "":
+		found, symbol := s.linesWith(c.Anchor), outline.SymbolOf(c.Anchor)
+		definitions := s.definitions(symbol)
+		// A bare name may also be that of the function around the line.
+		if within(found, 0) || strings.TrimSuffix(c.Anchor, "()") == symbol && slices.ContainsFunc(definitions, encloses) {
+			return v
+		}
+		if len(found) == 0 && !strings.ContainsAny(c.Anchor, " ,") {
+			found = definitions
+			if within(found, 0) || slices.ContainsFunc(found, encloses) {
+				return v
+			}
+		}
+		// "func Charge" means that function, not "func ChargeAll" or a comment about a charge.
+		found = prefer(found, func(n int) bool { return indexWord(s.lines[n-1], c.Anchor) >= 0 })
+		found = prefer(found, func(n int) bool { return slices.Contains(definitions, n) })
+		v.astray, v.found = true, prefer(found, func(n int) bool { return within([]int{n}, slack) })
+	case beside != "":
+		definitions := s.definitions(beside)
+		if len(definitions) == 1 && !encloses(definitions[0]) && !within(s.linesWith(beside), slack) {
+			v.astray, v.found = true, definitions
+		}
+	}
+	return v
+}
+
+// whyAstray says what is wrong with an anchor that gives no one new place, and how to mend it.
+func (s *source) whyAstray(c plan.Citation, v verdict) (message, fix string) {
+	anchor := markdown.InlineCode(c.Anchor)
+	if len(v.found) > 0 {
+		numbers := make([]string, len(v.found))
+		for i, n := range v.found {
+			numbers[i] = strconv.Itoa(n)
+		}
+		return fmt.Sprintf("%s is not at %s, but at lines %s", anchor, c.Place(), some(numbers)), "cite the one that you mean"
+	}
+	message = fmt.Sprintf("%s is nowhere in %s", anchor, s.path)
+	var unknown string
+	for word := range identifiers(c.Anchor) {
+		if len(s.linesWith(word)) == 0 {
+			unknown = word
+		}
+	}
+	if near, ok := nearestName(unknown, s.identifiers()); ok {
+		line := append(s.definitions(near), s.linesWith(near)...)[0]
+		return message, "did you mean " + plan.Citation{Path: c.Path, Line: line, Anchor: s.anchorAt(line)}.String() + "?"
+	}
+	if line := min(c.Line, len(s.lines)); line > 0 && strings.TrimSpace(s.lines[line-1]) != "" {
+		message += fmt.Sprintf("; line %d reads %s", line, markdown.InlineCode(shorten(s.lines[line-1], 80)))
+	}
+	return message, "cite the line that you mean, with a few words copied exactly from it"
+}
+
+func (s *source) whyOutOfRange(c plan.Citation) string {
+	return fmt.Sprintf("%s is past the end of %s, which has %s", c.Place(), s.path, text.Count(len(s.lines), "line"))
+}
+
+const maxAnchor = 48 // bytes
+
+// anchorAt returns the opening words of a line: up to the name that it
+// declares, or else as many as fit. It is "" for a line with nothing to go by.
+func (s *source) anchorAt(n int) string {
+	line, _, _ := strings.Cut(strings.TrimSpace(s.lines[n-1]), "[redacted")
+	if line != text.Printable(line) || !strings.ContainsFunc(line, func(r rune) bool { return r >= 0x80 || isWordByte(byte(r)) }) {
+		return ""
+	}
+	if name := s.declaredAt(n); name != "" && strings.Contains(line, name) {
+		if head := line[:indexWord(line, name)+len(name)]; len(head) <= 2*maxAnchor && len(s.linesWith(head)) > 0 && head != name {
+			return text.Line(head)
+		}
+	}
+	if line = text.Line(line); len(line) > maxAnchor {
+		line = strings.ToValidUTF8(line[:cmp.Or(max(strings.LastIndexAny(line[:maxAnchor], " (,"), 0), maxAnchor)], "")
+	}
+	line, _, _ = strings.Cut(line, "|") // it would end a table's cell
+	return strings.TrimRight(line, " {(,:;")
+}
+
+// declaredAt returns the name that line n declares, or "".
+func (s *source) declaredAt(n int) string {
+	for word := range identifiers(s.lines[n-1][:min(len(s.lines[n-1]), 200)]) {
+		if s.defines(n, word) {
+			return word
+		}
+	}
+	return ""
+}

@@ -1,0 +1,44 @@
+package check
+
+import (
+	"slices"
+
+	"ralplan/internal/markdown"
+	"ralplan/internal/outline"
+)
+
+var noFileReference = Rule{
+	Name: "no-file-reference",
+	Doc:  "A task, or the whole plan, names no file to change.",
+	run: func(p *pass) {
+		named := map[*outline.Task]bool{}
+		anywhere := false
+		for _, c := range p.cited() {
+			if c.Listed || p.Own == nil && (c.Quoted || c.files != nil || c.Line > 0 || c.Intent != outline.Unsaid || isDeep(c.Path)) {
+				named[c.Task], anywhere = true, true
+			}
+		}
+		leaves := p.leaves()
+		bare := slices.DeleteFunc(slices.Clone(leaves), func(t *outline.Task) bool {
+			return named[t] || p.Own == nil && (t.Parent != nil && named[t.Parent] || t.Verifies() || hasCode(t.Lines) ||
+				slices.ContainsFunc(t.Subtasks, func(sub *outline.Task) bool { return named[sub] }))
+		})
+		switch {
+		case p.Own != nil:
+			for _, task := range bare {
+				p.report(Error, task.Line, task.Name+" names no file",
+					"list what it changes, as in \"- **Files:** edit `a.go`, create `b.go`\"; a check that changes nothing belongs under Verification")
+			}
+		case len(leaves) > 0 && !anywhere:
+			p.report(certainIf(!hasCode(p.Body) && len(p.Mentions) == 0), leaves[0].Line, "the plan names no file", "name the files that each task edits, creates or deletes")
+		case 2*len(bare) <= len(leaves):
+			for _, task := range bare {
+				p.report(Warning, task.Line, task.Name+" names no file", "name the files that it edits, creates or deletes")
+			}
+		}
+	},
+}
+
+func hasCode(lines markdown.Lines) bool {
+	return slices.ContainsFunc(lines, func(line markdown.Line) bool { return line.Kind == markdown.Code })
+}

@@ -1,0 +1,181 @@
+package check
+
+import (
+	"bytes"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"ralplan/internal/outline"
+	"ralplan/internal/plan"
+	"ralplan/internal/repo"
+)
+
+// symbols is what the repository says of the names that a plan relies on.
+type symbols struct {
+	files   []*source      // the code that the plan names
+	unknown []outline.Name // taken to exist, and found nowhere
+	changed []changedSymbol
+}
+
+// changedSymbol is defined in just one place, which the plan edits.
+type changedSymbol struct {
+	outline.Name
+	uses []plan.Citation // the first in each other file
+}
+
+// minSymbol is the length below which a name is too common to search for.
+const minSymbol = 5
+
+// findSymbols reads the repository at most once, and only for what the plan's own files leave open.
+func (p *pass) findSymbols() symbols {
+	var found symbols
+	named := map[string]bool{}
+	for _, c := range p.cited() {
+		if len(c.files) == 1 && !named[c.files[0]] {
+			named[c.files[0]] = true
+			if repo.IsCode(c.files[0]) && p.tree.source(c.files[0]) != nil {
+				found.files = append(found.files, p.tree.source(c.files[0]))
+			}
+		}
+	}
+	names := p.reliedOn()
+	if len(names) == 0 {
+		return found
+	}
+	near := p.occurrences(slices.Sorted(maps.Keys(named)), slices.Collect(maps.Keys(names)))
+	var open []string
+	missing, kinds := false, map[string]bool{}
+	for name, mention := range names {
+		if at := near[name]; at == nil {
+			open, missing = append(open, name), true
+		} else if mention.Intent != outline.Uses && len(at.definedIn) == 1 {
+			open, kinds[language(at.definedIn[0])] = append(open, name), true
+		}
+	}
+	far := p.occurrences(slices.DeleteFunc(slices.Clone(p.tree.paths), func(file string) bool {
+		return named[file] || !missing && !kinds[language(file)] || !repo.IsCode(file) && !isSettings(file)
+	}), open)
+	for _, name := range open {
+		switch here, there := near[name], far[name]; {
+		case here == nil && there == nil:
+			found.unknown = append(found.unknown, names[name])
+		case here != nil && there != nil && len(there.definedIn) == 0:
+			uses := slices.DeleteFunc(there.uses, func(use plan.Citation) bool { return language(use.Path) != language(here.definedIn[0]) })
+			found.changed = append(found.changed, changedSymbol{names[name], uses})
+		}
+	}
+	slices.SortFunc(found.unknown, func(a, b outline.Name) int { return strings.Compare(a.Name, b.Name) })
+	slices.SortFunc(found.changed, func(a, b changedSymbol) int { return strings.Compare(a.Name.Name, b.Name.Name) })
+	return found
+}
+
+// reliedOn returns the names that the plan edits, deletes or uses, and does not itself bring in.
+func (p *pass) reliedOn() map[string]outline.Name {
+	names := map[string]outline.Name{}
+	created := map[string]bool{}
+	add := func(name outline.Name) {
+		earlier, seen := names[name.Name]
+		if len(name.Name) >= minSymbol && !strings.Contains(name.Name, "$") && !created[name.Name] && (!seen || earlier.Intent == outline.Uses && name.Intent != outline.Uses) {
+			names[name.Name] = name
+		}
+	}
+	for _, name := range p.Names {
+		switch name.Intent {
+		case outline.Creates:
+			created[name.Name] = true
+			delete(names, name.Name)
+		case outline.Unsaid:
+		default:
+			add(name)
+		}
+	}
+	for _, c := range p.cited() {
+		changes := c.Intent == outline.Edits || c.Intent == outline.Deletes
+		switch {
+		case len(c.files) == 0 || !repo.IsCode(c.files[0]):
+		case c.Symbol != "" && changes:
+			add(outline.Name{Name: outline.SymbolOf(c.Symbol), Row: c.Row, Task: c.Task, Intent: c.Intent})
+		case c.Symbol != "" && c.Task == nil && c.Intent != outline.Creates:
+			add(outline.Name{Name: outline.SymbolOf(c.Symbol), Row: c.Row, Intent: outline.Uses})
+		case changes && c.source != nil && c.Anchor != "" && c.verdict.holds():
+			add(outline.Name{Name: c.source.declaredAt(c.Line), Row: c.Row, Task: c.Task, Intent: c.Intent})
+		}
+	}
+	return names
+}
+
+// occurrence is where a name stands in some files.
+type occurrence struct {
+	definedIn []string
+	uses      []plan.Citation
+}
+
+func (p *pass) occurrences(files, names []string) map[string]*occurrence {
+	if len(names) == 0 {
+		return nil
+	}
+	type hit struct {
+		name    string
+		line    int // 0 in a comment
+		defines bool
+	}
+	set, hits := newWordSet(names), make([][]hit, len(files))
+	err := p.tree.repo.Scan(p.ctx, files, func(i int, data []byte) bool {
+		line, counted := 1, 0
+		set.each(data, func(start, end int) {
+			line, counted = line+bytes.Count(data[counted:start], []byte("\n")), start
+			before, after := data[max(0, start-200):start], data[end:min(len(data), end+200)]
+			before = before[bytes.LastIndexByte(before, '\n')+1:]
+			after, _, _ = bytes.Cut(after, []byte("\n"))
+			h := hit{name: string(data[start:end])}
+			if !isComment(before) {
+				h.line, h.defines = line, repo.IsCode(files[i]) && repo.Defines(string(before), string(after))
+			}
+			hits[i] = append(hits[i], h)
+		})
+		return true
+	})
+	if err != nil {
+		p.err = err
+	}
+	all := map[string]*occurrence{}
+	for i, inFile := range hits {
+		for _, h := range inFile {
+			if all[h.name] == nil {
+				all[h.name] = &occurrence{}
+			}
+			switch at := all[h.name]; {
+			case h.defines:
+				at.definedIn = append(at.definedIn, files[i])
+			case h.line > 0 && (len(at.uses) == 0 || at.uses[len(at.uses)-1].Path != files[i]):
+				at.uses = append(at.uses, plan.Citation{Path: files[i], Line: h.line})
+			}
+		}
+	}
+	return all
+}
+
+func isComment(before []byte) bool {
+	before = bytes.TrimSpace(before)
+	return bytes.Contains(before, []byte("//")) || len(before) > 0 && (before[0] == '#' || before[0] == '*' || before[0] == '/')
+}
+
+// language groups the files that can call one another.
+func language(file string) string {
+	switch extension := path.Ext(file); extension {
+	case ".ts", ".tsx", ".jsx", ".mjs", ".cjs", ".mts", ".vue", ".svelte":
+		return ".js"
+	case ".h", ".cc", ".cpp", ".hpp":
+		return ".c"
+	case ".kt", ".scala":
+		return ".java"
+	default:
+		return extension
+	}
+}
+
+func isSettings(file string) bool {
+	return slices.Contains([]string{".json", ".yaml", ".yml", ".toml", ".xml", ".html", ".css", ".conf", ".ini", ".properties"}, path.Ext(file))
+}

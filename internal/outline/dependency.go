@@ -1,0 +1,84 @@
+package outline
+
+import (
+	"slices"
+	"strings"
+)
+
+func isDependsLabel(label string) bool {
+	label = strings.TrimFunc(fold(label), isSign)
+	length := words().Depends.prefix(label)
+	// "Depends on" and "依存タスク" are labels; "Dependency injection" and "Depended on by" are not.
+	return length > 0 && (length == len(label) || !isLatin(label[0]) && weight(label[length:]) <= 2)
+}
+
+// leadingTasks returns the tasks listed at the start of value. Prose ends the
+// list, since "none; blocks Task 3" names no dependency.
+func leadingTasks(value string) []numbering {
+	rest := brackets().ReplaceAllStringFunc(fold(value[:min(len(value), 400)]), func(aside string) string {
+		if aside[0] == '[' {
+			return aside[1 : len(aside)-1]
+		}
+		return " "
+	})
+	rest = strings.NewReplacer("tasks ", "task ", "steps ", "step ", "phases ", "phase ", "*", "", "`", "", "#", "").Replace(rest)
+	var all []numbering
+	for {
+		rest = strings.TrimLeft(rest, " :,、+&/・")
+		rest = strings.TrimLeft(rest[words().Joiner.prefix(rest):], " ")
+		n, found := unitNumbering(rest, rest)
+		if !found {
+			number := taskNumber().FindString(rest)
+			if number == "" || !strings.ContainsAny(number, "0123456789") {
+				return all
+			}
+			if n = (numbering{id: canonicalID(number), name: number}); len(all) > 0 && !all[len(all)-1].loose {
+				n.unit = all[len(all)-1].unit
+			}
+		}
+		rest = rest[len(n.name):]
+		// "2 new packages" counts something else.
+		if after := strings.TrimLeft(rest, " "); n.unit == "" && after != "" && isLatin(after[0]) && words().Joiner.prefix(after) == 0 {
+			return all
+		}
+		all = append(all, n)
+	}
+}
+
+// taskIndex finds tasks by their number.
+type taskIndex struct {
+	byID  map[string][]*Task
+	units map[string]bool
+}
+
+func indexTasks(tasks []*Task) taskIndex {
+	x := taskIndex{map[string][]*Task{}, map[string]bool{}}
+	for _, task := range tasks {
+		x.byID[task.ID], x.units[task.unit] = append(x.byID[task.ID], task), true
+	}
+	return x
+}
+
+// maxNamesakes bounds the search among tasks that share a number.
+const maxNamesakes = 64
+
+// find returns the one task that n can mean, as seen from another, or nil.
+func (x taskIndex) find(n numbering, from *Task) *Task {
+	namesakes := x.byID[n.id]
+	if len(namesakes) == 0 && n.unit == "t" && !x.units["t"] {
+		n.unit, namesakes = "", x.byID[strings.TrimPrefix(n.id, "T")]
+	}
+	if len(namesakes) > maxNamesakes {
+		return nil
+	}
+	found := slices.DeleteFunc(slices.Clone(namesakes), func(t *Task) bool {
+		return n.unit != "" && t.unit != n.unit && (x.units[n.unit] || t.unit != "" && isLatin(t.unit[0]) == isLatin(n.unit[0]))
+	})
+	if len(found) > 1 && from != nil {
+		found = slices.DeleteFunc(found, func(t *Task) bool { return t.Parent != from.Parent })
+	}
+	if len(found) != 1 {
+		return nil
+	}
+	return found[0]
+}

@@ -1,0 +1,91 @@
+package outline
+
+import (
+	"slices"
+	"strings"
+
+	"ralplan/internal/markdown"
+)
+
+// Vagueness is how little a statement commits to.
+type Vagueness int
+
+// The degrees of vagueness.
+const (
+	Concrete   Vagueness = iota
+	Wordy                // a wish about a quality, among other words
+	Unmeasured           // "improve the performance of checkout"
+	Empty                // "improve performance", "it works well"
+)
+
+// Vagueness judges a goal, a title or a criterion.
+func (s Statement) Vagueness() Vagueness {
+	v, text := words(), fold(s.Text)
+	if !v.Wish.in(text) || s.Measured() {
+		return Concrete
+	}
+	switch rest := weight(v.Filler.strip(v.Wish.strip(v.Quality.strip(text)))); {
+	case rest == 0:
+		return Empty
+	case !v.Quality.in(text) || rest > 8:
+		return Concrete
+	case rest <= 3:
+		return Unmeasured
+	}
+	return Wordy
+}
+
+// Measured reports whether the statement holds a figure, a name in code or a condition.
+func (s Statement) Measured() bool {
+	text := fold(s.Text)
+	return strings.ContainsAny(text, "0123456789`") || words().Measure.in(text)
+}
+
+// Placeholder returns the words, such as TBD, with which a line puts something
+// off, and whether they are all that it says.
+func Placeholder(line markdown.Line) (found string, alone bool) {
+	if !line.Prose() {
+		return "", false
+	}
+	value := line.Text
+	if label, rest := labelOf(line); label != "" && rest != "" {
+		value = rest
+	} else if line.Kind == markdown.Heading {
+		value = numberingOf(value).title
+	}
+	value, _ = markdown.CutCheckbox(value)
+	v := words()
+	if bare := strings.TrimFunc(fold(value), isSign); v.Placeholder.is(bare) || v.Blank.is(bare) && line.Kind != markdown.Heading && !strings.HasSuffix(strings.TrimRight(value, "*"), ":") {
+		return strings.ToUpper(bare), true
+	}
+	text := fold(markdown.WithoutCode(line.Text))
+	start, end := v.Placeholder.find(text)
+	if start < 0 || v.Negation.in(text[max(0, start-20):start]) || strings.HasSuffix(text[:start], `"`) {
+		return "", false
+	}
+	return strings.ToUpper(text[start:end]), false
+}
+
+// SpeaksOfFailure reports whether any line says what happens when something goes wrong.
+func SpeaksOfFailure(lines markdown.Lines) bool { return speaksOf(lines, words().Failure) }
+
+// SpeaksOfTests reports whether any line mentions testing or verifying.
+func SpeaksOfTests(lines markdown.Lines) bool { return speaksOf(lines, words().Verification) }
+
+func speaksOf(lines markdown.Lines, subject terms) bool {
+	return slices.ContainsFunc(lines, func(line markdown.Line) bool {
+		return line.Kind != markdown.Hidden && subject.in(fold(line.Text))
+	})
+}
+
+// Asides returns the numbers of the lines that stand under risks, open
+// questions, future work and the like.
+func (o *Outline) Asides() map[int]bool {
+	asides := map[int]bool{}
+	for i, in := range scopesOf(o.Body) {
+		if in.topic == asideTopic {
+			asides[o.Body[i].Number] = true
+		}
+	}
+	return asides
+}
