@@ -46,6 +46,8 @@ type Block struct {
 	Text string
 	// Evidence can be looked up again, so a small context window may drop it.
 	Evidence bool
+	// Superseded is an earlier version of the plan, kept only for the cache's sake.
+	Superseded bool
 }
 
 // Observer hears of a turn as it happens, one call at a time. It hears of
