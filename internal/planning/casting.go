@@ -1,0 +1,91 @@
+package planning
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"net"
+	"net/url"
+	"reflect"
+	"slices"
+
+	"ralplan/internal/agent"
+	"ralplan/internal/backend"
+	"ralplan/internal/config"
+	"ralplan/internal/consensus"
+	"ralplan/internal/store"
+)
+
+func hosted(casting store.Casting) bool {
+	return slices.ContainsFunc(slices.Collect(maps.Values(casting.Players)), func(p store.Player) bool { return p.Spec == backend.Host })
+}
+
+func (d *Driver) withFlags(settings config.Settings) (config.Settings, error) {
+	for _, flag := range d.Flags {
+		if err := settings.Set(flag.Name, flag.Value); err != nil {
+			return settings, fmt.Errorf("--%s: %w", flag.Name, err)
+		}
+	}
+	return settings, nil
+}
+
+// cast finds a player for each role of a job.
+func (s *session) cast(ctx context.Context, settings config.Settings, job consensus.Job) (store.Casting, error) {
+	var names []string
+	for _, role := range job.Roles() {
+		names = append(names, string(role))
+	}
+	chosen, err := s.Choose(ctx, settings, names...)
+	if err != nil {
+		return store.Casting{}, err
+	}
+	for _, notice := range chosen.Notices {
+		s.Watcher.Log(notice)
+	}
+	casting := store.Casting{Players: map[consensus.Role]store.Player{}, BaseURL: settings.BaseURL, Budget: settings.Budget, Timeout: settings.Timeout}
+	s.agents = map[consensus.Role]agent.Agent{}
+	for name, player := range chosen.Players {
+		casting.Players[consensus.Role(name)] = store.Player{Spec: player.Spec, Fallback: player.Fallback}
+		s.agents[consensus.Role(name)] = player.Agent
+	}
+	return casting, nil
+}
+
+// recast brings back the players of a resumed run, except where a flag names others.
+func (s *session) recast(ctx context.Context) error {
+	if s.journal.End != nil || s.journal.State.Phase == consensus.Done {
+		return nil
+	}
+	before, job := s.journal.Casting, s.journal.State.Terms.Job
+	settings := s.Settings
+	settings.Budget, settings.Timeout = before.Budget, before.Timeout
+	// A journal can arrive in a clone, so it never chooses a remote address for a key.
+	if isLoopback(before.BaseURL) {
+		settings.BaseURL = before.BaseURL
+	}
+	for _, role := range job.Roles() {
+		settings.Role(string(role)).Backend = before.Players[role].Spec
+	}
+	settings, err := s.withFlags(settings)
+	if err != nil {
+		return err
+	}
+	casting, err := s.cast(ctx, settings, job)
+	if err != nil {
+		return err
+	}
+	for role, player := range casting.Players {
+		if earlier := before.Players[role]; player.Spec == earlier.Spec && player.Fallback == "" {
+			casting.Players[role] = earlier
+		}
+	}
+	if reflect.DeepEqual(casting, before) {
+		return nil
+	}
+	return s.journal.Append(store.Entry{Casting: &casting})
+}
+
+func isLoopback(address string) bool {
+	parsed, err := url.Parse(address)
+	return err == nil && (parsed.Hostname() == "localhost" || net.ParseIP(parsed.Hostname()).IsLoopback())
+}
