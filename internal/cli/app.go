@@ -6,6 +6,10 @@ import (
 	"io"
 	"os"
 
+	"golang.org/x/term"
+
+	"ralplan/internal/config"
+	"ralplan/internal/repo"
 	"ralplan/internal/text"
 )
 
@@ -15,6 +19,32 @@ type app struct {
 	stdout, stderr *os.File
 	json           bool
 	printed        bool // a result has gone to standard output
+	explained      bool // the command's error has gone to standard error
+
+	opened *repo.Repo
+}
+
+// repo opens the repository around the working folder.
+func (a *app) repo() (*repo.Repo, error) {
+	if a.opened != nil {
+		return a.opened, nil
+	}
+	var err error
+	a.opened, err = repo.Open(".")
+	return a.opened, err
+}
+
+func (a *app) settings() (config.Settings, error) {
+	r, err := a.repo()
+	if err != nil {
+		return config.Settings{}, err
+	}
+	return config.Load(r.Root())
+}
+
+// atTerminal reports whether a person can be asked something.
+func (a *app) atTerminal() bool {
+	return term.IsTerminal(int(a.stdin.Fd())) && term.IsTerminal(int(a.stderr.Fd()))
 }
 
 // result prints a command's result: value under --json, and else what show writes.
@@ -45,4 +75,12 @@ func (a *app) argument(arg string) (string, error) {
 		return "", fmt.Errorf("cannot read standard input: %w", err)
 	}
 	return content, nil
+}
+
+// file returns the text of a file argument, which "-" takes from standard input.
+func (a *app) file(arg string) (string, error) {
+	if arg == "-" {
+		return a.argument(arg)
+	}
+	return text.ReadFile(arg)
 }

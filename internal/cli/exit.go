@@ -46,7 +46,9 @@ func (a *app) exitStatus(ctx context.Context, err error) int {
 	} else if _, ok := errors.AsType[refusalError](err); ok {
 		status = exitNo
 	}
-	a.notef("ralplan: %v", err)
+	if !a.explained {
+		a.notef("ralplan: %v", err)
+	}
 	if !a.printed {
 		_ = result(a, struct {
 			Error string `json:"error"`

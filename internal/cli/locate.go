@@ -1,0 +1,162 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"ralplan/internal/approval"
+	"ralplan/internal/plan"
+	"ralplan/internal/store"
+	"ralplan/internal/text"
+)
+
+// maxListed is how many candidates an error lists.
+const maxListed = 10
+
+// planPath returns the absolute path of the plan that args names, by its path or
+// its name. With no argument it is the one plan that has a wanted status.
+func (a *app) planPath(args []string, wanted ...plan.Status) (string, error) {
+	r, err := a.repo()
+	if err != nil {
+		return "", err
+	}
+	plans := store.Open(r.Root())
+	if len(args) > 0 {
+		for _, path := range []string{args[0], plans.Path(args[0]), plans.Path(store.PlanFolder + "/" + strings.TrimSuffix(args[0], ".md") + ".md")} {
+			if _, err := os.Stat(path); err == nil {
+				return realPath(path)
+			}
+		}
+	}
+	names, err := plans.Plans()
+	if err != nil {
+		return "", err
+	}
+	if len(args) > 0 {
+		return "", noSuchPlan(args[0], names)
+	}
+	if len(names) > 1 && len(wanted) > 0 {
+		ledger, err := approval.Open(r)
+		if err != nil {
+			return "", err
+		}
+		if fitting := slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+			content, err := text.ReadFile(plans.Path(name))
+			return err != nil || !slices.Contains(wanted, ledger.Status(plans.Path(name), content))
+		}); len(fitting) > 0 {
+			names = fitting
+		}
+	}
+	if len(names) == 0 {
+		return "", errors.New(`there is no plan in .omc/plans; make one with: ralplan "task"`)
+	}
+	name, err := only("plan", names, func(name string) string { return relative(plans.Path(name)) })
+	return plans.Path(name), err
+}
+
+// realPath resolves the folders of path as the repository's root is resolved.
+func realPath(path string) (string, error) {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return "", err
+	}
+	folder, err := filepath.EvalSymlinks(filepath.Dir(path))
+	return filepath.Join(folder, filepath.Base(path)), err
+}
+
+func noSuchPlan(arg string, names []string) error {
+	slug := func(path string) string { return strings.TrimSuffix(filepath.Base(path), ".md") }
+	var slugs []string
+	for _, name := range names {
+		slugs = append(slugs, slug(name))
+	}
+	if near, ok := text.Nearest(slug(arg), slugs); ok {
+		return fmt.Errorf("there is no plan %q; did you mean %s?", arg, near)
+	}
+	return fmt.Errorf("there is no plan %q; `ralplan list` shows the plans", arg)
+}
+
+// runID returns the run that args names. With no argument it is the one
+// unfinished run, or the latest if all have ended.
+func (a *app) runID(args []string) (string, error) {
+	if len(args) > 0 {
+		return args[0], nil
+	}
+	runs, err := a.store()
+	if err != nil {
+		return "", err
+	}
+	ids, err := runs.Unfinished()
+	if err != nil {
+		return "", err
+	}
+	if len(ids) == 0 {
+		return a.latestRun()
+	}
+	return only("unfinished run", ids, func(id string) string {
+		run, err := runs.Load(id)
+		if err != nil {
+			return id + "  (unreadable)"
+		}
+		return fmt.Sprintf("%s  %s  %.60s", id, run.Updated.Local().Format("Jan 2 15:04"), text.Line(run.State.Terms.Task))
+	})
+}
+
+func (a *app) latestRun() (string, error) {
+	runs, err := a.store()
+	if err != nil {
+		return "", err
+	}
+	ids, err := runs.Runs()
+	if err != nil {
+		return "", err
+	}
+	if len(ids) == 0 {
+		return "", errors.New(`there is no run here yet; start one with: ralplan "task"`)
+	}
+	return ids[0], nil
+}
+
+func (a *app) store() (store.Store, error) {
+	r, err := a.repo()
+	if err != nil {
+		return store.Store{}, err
+	}
+	return store.Open(r.Root()), nil
+}
+
+// only returns the one candidate, or an error that lists them.
+func only(noun string, candidates []string, describe func(string) string) (string, error) {
+	if len(candidates) == 1 {
+		return candidates[0], nil
+	}
+	message := fmt.Sprintf("there are %s; name one:", text.Count(len(candidates), noun))
+	for _, candidate := range candidates[:min(len(candidates), maxListed)] {
+		message += "\n  " + describe(candidate)
+	}
+	return "", errors.New(message)
+}
+
+// relative returns an absolute path as seen from the working folder.
+func relative(path string) string {
+	here, _ := os.Getwd()
+	here, _ = filepath.EvalSymlinks(here)
+	if short, err := filepath.Rel(here, path); err == nil {
+		return filepath.ToSlash(short)
+	}
+	return path
+}
+
+// quoted returns word as it must be typed in a shell.
+func quoted(word string) string {
+	if safe, err := syntax.Quote(word, syntax.LangBash); err == nil {
+		return safe
+	}
+	return word
+}
