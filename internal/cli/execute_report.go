@@ -1,0 +1,186 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"ralplan/internal/consensus"
+	"ralplan/internal/execute"
+	"ralplan/internal/text"
+	"ralplan/internal/tui"
+)
+
+// shownLines is how much of a failed command's output is printed; --json has the rest.
+const shownLines = 20
+
+// executionResult is a run of ralph or team under --json.
+type executionResult struct {
+	execute.Report
+	Plan  string     `json:"plan"`
+	Error string     `json:"error,omitempty"`
+	Next  []tui.Step `json:"next"`
+}
+
+// repeated is the command that goes on with this run.
+func repeated(cmd *cobra.Command, plan string, team bool) string {
+	name := map[bool]string{true: "team", false: "ralph"}[team]
+	words := []string{"ralplan", name, quoted(plan)}
+	cmd.Flags().Visit(func(flag *pflag.Flag) {
+		switch value := flag.Value.String(); {
+		case cmd.Name() != name || flag.Name == "json" || value == "false":
+		case flag.Value.Type() == "bool":
+			words = append(words, "--"+flag.Name)
+		default:
+			words = append(words, "--"+flag.Name, quoted(value))
+		}
+	})
+	return strings.Join(words, " ")
+}
+
+func (r executionResult) nextSteps(again string, here bool) []tui.Step {
+	branch := quoted(r.Branch)
+	diff := tui.Step{Command: fmt.Sprintf("git diff %.7s..%s", r.Base, branch), Purpose: "see the change"}
+	merge := tui.Step{Command: "git merge " + branch, Purpose: "take it"}
+	if here {
+		merge.Command = "git switch " + quoted(cmp.Or(r.From, "-")) + " && " + merge.Command
+	}
+	revise := tui.Step{Command: "ralplan revise " + quoted(r.Plan) + " " + quoted(r.feedback()), Purpose: "have the plan changed, or edit it yourself"}
+	approve := tui.Step{Command: "ralplan approve " + quoted(r.Plan), Purpose: "approve it again"}
+	resume := tui.Step{Command: again, Purpose: "go on; finished tasks are kept"}
+	switch {
+	case r.Branch == "":
+		return []tui.Step{{Command: `ralplan "task"`, Purpose: "plan another change"}}
+	case r.Status == execute.Done:
+		return []tui.Step{diff, merge}
+	case r.Status == execute.Withdrawn:
+		return []tui.Step{approve, resume}
+	case r.Status != execute.Failed && r.Status != execute.Objected:
+		return []tui.Step{resume}
+	case slices.ContainsFunc(r.Tasks, func(t execute.TaskReport) bool { return t.Commit != "" }):
+		return []tui.Step{diff, revise, approve, resume}
+	}
+	return []tui.Step{revise, approve, resume}
+}
+
+// feedback tells a revision what went wrong.
+func (r executionResult) feedback() string {
+	var parts []string
+	for _, t := range r.Tasks {
+		switch {
+		case t.Status != execute.Failed:
+		case t.Diagnosis != nil:
+			parts = append(parts, fmt.Sprintf("Task %d failed. %s", t.ID, t.Diagnosis.Summary))
+		case t.Failure != nil:
+			parts = append(parts, fmt.Sprintf("Task %d failed. %s", t.ID, t.Failure.Headline()))
+		}
+	}
+	for _, c := range r.Verification {
+		if !c.Passed {
+			parts = append(parts, "The tasks are done, but this fails: "+c.Command)
+		}
+	}
+	if r.Status == execute.Objected {
+		parts = append(parts, "The tasks are done, but the review objects. "+r.Review.Summary)
+	}
+	return fmt.Sprintf("%.400s", text.Line(text.Printable(strings.Join(parts, " "))))
+}
+
+func (r executionResult) print(w io.Writer) {
+	var b strings.Builder
+	fmt.Fprintf(&b, "\n%s\n\n", r.headline())
+	for _, t := range r.Tasks {
+		fmt.Fprintf(&b, "  %-11s %-7.7s  %d. %s", t.Status, t.Commit, t.ID, t.Title)
+		if t.Attempts > 1 {
+			fmt.Fprintf(&b, " (%d attempts)", t.Attempts)
+		}
+		b.WriteString("\n")
+	}
+	for _, c := range r.Verification {
+		fmt.Fprintf(&b, "  %-11s %-7s  %s\n", map[bool]string{true: "passed", false: "failed"}[c.Passed], "", c.Command)
+	}
+	for _, t := range r.Tasks {
+		if t.Status == execute.Failed {
+			writeFailure(&b, fmt.Sprintf("Task %d", t.ID), t.Failure)
+			if t.WorkTree != "" {
+				fmt.Fprintf(&b, "  Its work is kept in %s\n", t.WorkTree)
+			}
+			writeAdvice(&b, fmt.Sprintf("The Architect on task %d", t.ID), t.Diagnosis)
+		}
+	}
+	for _, c := range r.Verification {
+		writeFailure(&b, "Verification", c.Failure)
+	}
+	writeAdvice(&b, "The Architect's review", r.Review)
+	if notes := append(r.Doubts(), r.Warnings...); len(notes) > 0 {
+		fmt.Fprintf(&b, "\nWorth a look\n  - %s\n", strings.Join(notes, "\n  - "))
+	}
+	if tokens := r.Usage.Tokens(); tokens > 0 && r.Usage.Unpriced {
+		fmt.Fprintf(&b, "\nThis run used %d tokens.\n", tokens)
+	} else if tokens > 0 {
+		fmt.Fprintf(&b, "\nThis run used %d tokens, $%.2f.\n", tokens, r.Usage.Cost)
+	}
+	b.WriteString("\n")
+	for _, step := range r.Next {
+		fmt.Fprintf(&b, "  %s  # %s\n", step.Command, step.Purpose)
+	}
+	fmt.Fprint(w, text.Printable(b.String()))
+}
+
+func (r executionResult) headline() string {
+	done := 0
+	for _, t := range r.Tasks {
+		if t.Status == execute.Done {
+			done++
+		}
+	}
+	tally := fmt.Sprintf("%d of %s done, on the branch %s.", done, text.Count(len(r.Tasks), "task"), r.Branch)
+	switch {
+	case r.Branch == "":
+		return "Nothing to do: all the tasks are already merged."
+	case r.Status == execute.Done:
+		return "Done: " + strings.Replace(tally, " done", "", 1)
+	case r.Status == execute.Objected:
+		return "The checks pass, but the Architect objects: " + tally
+	case r.Status == execute.Failed && done == len(r.Tasks):
+		return "The verification failed: " + tally
+	case r.Status == execute.Withdrawn:
+		return "Stopped: " + tally
+	}
+	return strings.ToUpper(string(r.Status[:1])) + string(r.Status[1:]) + ": " + tally
+}
+
+func writeFailure(b *strings.Builder, name string, f *execute.Failure) {
+	if f == nil {
+		return
+	}
+	fmt.Fprintf(b, "\n%s: %s\n", name, f.Headline())
+	lines := slices.Collect(strings.Lines(f.Output))
+	for _, line := range lines[max(0, len(lines)-shownLines):] {
+		fmt.Fprintf(b, "  | %s\n", strings.TrimRight(line, "\n"))
+	}
+}
+
+func writeAdvice(b *strings.Builder, heading string, advice *consensus.Advice) {
+	if advice == nil {
+		return
+	}
+	fmt.Fprintf(b, "\n%s\n  %s\n", heading, text.Line(advice.Summary))
+	if approach := advice.Approach; approach != nil {
+		fmt.Fprintf(b, "  The approach is %s: %s\n", map[bool]string{true: "wrong", false: "sound"}[approach.Wrong], text.Line(approach.Why))
+	}
+	if advice.RootCause != "" {
+		fmt.Fprintf(b, "  Root cause: %s\n", text.Line(advice.RootCause))
+	}
+	for _, f := range advice.Findings {
+		fmt.Fprintf(b, "  - %s, %s: %s Fix: %s\n", f.Severity, f.Place, text.Line(f.Problem), text.Line(f.Fix))
+	}
+	for _, r := range advice.Recommendations {
+		fmt.Fprintf(b, "  - %s\n", text.Line(r.Action))
+	}
+}

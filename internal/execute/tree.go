@@ -1,0 +1,148 @@
+package execute
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"ralplan/internal/worktree"
+)
+
+// open gives the task a prepared tree at the branch's tip. Work that an earlier
+// run left moves into it: the old tree may have been stopped in any state.
+func (t *task) open(ctx context.Context) (err error) {
+	t.tell(t.step(Running, "preparing"))
+	t.inherited = t.unfinished()
+	if t.Here {
+		t.tree = t.progress.Checkout
+	} else if t.tree, err = t.freshTree(ctx); err != nil {
+		return err
+	}
+	work := t.tree.Base
+	if t.InCheckout {
+		if work, err = t.tree.Capture(ctx, t.claim); err != nil {
+			return err
+		}
+	}
+	if err := t.sealed(ctx, work, func() error { return t.prepare(ctx, work) }); err != nil {
+		return err
+	}
+	if t.Here {
+		t.InCheckout = true
+		return t.save()
+	}
+	t.Tree = t.tree
+	if t.Carried != "" {
+		return t.replay(ctx, t.tree.Base)
+	}
+	return t.save()
+}
+
+func (t *task) freshTree(ctx context.Context) (*worktree.Tree, error) {
+	if old := t.Tree; old != nil {
+		if t.Carried == "" && old.Exists() {
+			if err := old.Unseal(ctx); err != nil {
+				return nil, err
+			}
+			work, err := old.Capture(ctx, t.claim)
+			if err == nil {
+				err = t.carry(ctx, old.Base, work)
+			}
+			if err != nil {
+				return nil, err
+			}
+		}
+		t.Tree = nil
+		if err := t.save(); err != nil {
+			return nil, err
+		}
+		if err := t.clone.Remove(old.Dir); err != nil {
+			return nil, err
+		}
+	}
+	tip, err := t.tip(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return t.clone.Add(ctx, t.folder.trees(), fmt.Sprintf("task-%d", t.ID), tip)
+}
+
+// prepare runs Setup, and then the task's checks, to learn which pass with no work done.
+func (t *task) prepare(ctx context.Context, work string) error {
+	if !t.Here || !t.checkoutPrepared {
+		setup, err := t.setUp(ctx, t.tree.Dir)
+		if err != nil {
+			return err
+		}
+		// Setup may need the very manifest that this task is to write.
+		if setup != nil && !slices.ContainsFunc(t.Files, isManifest) {
+			t.Failures = append(t.Failures, *setup)
+			return errSetup
+		}
+	}
+	if t.prepared = work; t.Here {
+		t.checkoutPrepared = true
+	}
+	if len(t.Landings) > 0 || t.InCheckout {
+		return nil
+	}
+	checks, err := t.check(ctx, t.tree.Dir, t.planned.Criteria)
+	t.PassedBefore = nil
+	for _, c := range checks {
+		if c.Passed {
+			t.PassedBefore = append(t.PassedBefore, c.Command)
+		}
+	}
+	return err
+}
+
+// sealed runs the plan's commands, and keeps what they leave out of the work.
+func (t *task) sealed(ctx context.Context, work string, commands func() error) error {
+	t.tree.Sealed = work
+	if err := t.save(); err != nil {
+		return err
+	}
+	return cmp.Or(commands(), t.tree.Unseal(ctx), t.save())
+}
+
+// carry keeps the work in a commit, while its tree is remade.
+func (t *task) carry(ctx context.Context, base, work string) (err error) {
+	if t.Carried, err = t.clone.Commit(ctx, base, work, t.planned.Title); err != nil {
+		return err
+	}
+	return t.save()
+}
+
+// replay puts the carried work into the tree, on top of tip.
+func (t *task) replay(ctx context.Context, tip string) error {
+	conflicts, err := t.tree.Replay(ctx, t.Carried, tip)
+	if err != nil {
+		return err
+	}
+	if t.tree.LostLeftovers() {
+		t.prepared = ""
+	}
+	if t.Carried = ""; len(conflicts) > 0 {
+		t.Conflicts, t.Worked = conflicts, false
+		t.tell(t.step(Running, "conflict in "+listed(conflicts)))
+	}
+	return t.save()
+}
+
+// close removes the tree of a finished task.
+func (t *task) close() error {
+	t.Tree, t.InCheckout, t.Conflicts = nil, false, nil
+	if err := t.save(); err != nil || t.Here {
+		return err
+	}
+	return t.clone.Remove(t.tree.Dir)
+}
+
+func (e *Execution) tip(ctx context.Context) (string, error) {
+	tip, err := e.branch.Tip(ctx)
+	if err == nil && tip == "" {
+		err = fmt.Errorf("the branch %s was deleted during the run; run this again to start over", e.branch.Name)
+	}
+	return tip, err
+}

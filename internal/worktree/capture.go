@@ -1,0 +1,100 @@
+package worktree
+
+import (
+	"context"
+	"path"
+	"strings"
+
+	"ralplan/internal/git"
+)
+
+// Claim says whether a path belongs to the work.
+type Claim int
+
+// The claims on a path.
+const (
+	UnlessLeftover Claim = iota
+	// Named is the worker's once it is written to, even where a command has left it.
+	Named
+	Never
+)
+
+// Capture returns the work in the tree as a git tree: Base with every change to
+// the files, committed or not, but for ignored files and leftovers.
+func (t *Tree) Capture(ctx context.Context, claim func(path string) Claim) (string, error) {
+	index, err := t.scratchIndex(ctx, t.Base)
+	if err != nil {
+		return "", err
+	}
+	defer index.remove()
+	changes, err := index.changes()
+	if err != nil {
+		return "", err
+	}
+	var paths strings.Builder
+	for _, c := range changes {
+		stamp, left := t.Leftovers[c.path]
+		switch {
+		case claim(c.path) == Never:
+		case strings.HasSuffix(c.path, "/"): // a repository inside this one
+		case left && stamp == t.stamp(c.path):
+		case c.untracked && claim(c.path) != Named && (left || t.inLeftoverFolder(c.path)):
+		default:
+			paths.WriteString(c.path + "\x00")
+		}
+	}
+	if _, err := index.git(paths.String(), "update-index", "--add", "--remove", "--replace", "-z", "--stdin"); err != nil {
+		return "", err
+	}
+	return index.git("", "write-tree")
+}
+
+// Unseal takes whatever has changed since Sealed as leftovers. A file of the
+// work stays part of it, so that what a formatter did to it is kept.
+func (t *Tree) Unseal(ctx context.Context) error {
+	if t.Sealed == "" {
+		return nil
+	}
+	index, err := t.scratchIndex(ctx, t.Sealed)
+	if err != nil {
+		return err
+	}
+	defer index.remove()
+	// Whole folders, so that a node_modules is one entry.
+	changes, err := index.changes("--directory", "--no-empty-directory")
+	if err != nil {
+		return err
+	}
+	work, err := index.git("", "diff-tree", "-r", "-z", "--name-only", "--no-renames", t.Base, t.Sealed, "--")
+	if err != nil {
+		return err
+	}
+	t.Sealed, t.Leftovers = "", map[string]string{}
+	for _, c := range changes {
+		t.Leftovers[c.path] = t.stamp(c.path)
+	}
+	for _, path := range git.Fields(work) {
+		delete(t.Leftovers, path)
+	}
+	return nil
+}
+
+// LostLeftovers reports whether a file that commands left has been changed since,
+// as Replay does to one that is tracked.
+func (t *Tree) LostLeftovers() bool {
+	for path, stamp := range t.Leftovers {
+		if !strings.HasSuffix(path, "/") && stamp != t.stamp(path) {
+			return true
+		}
+	}
+	return false
+}
+
+func (t *Tree) inLeftoverFolder(file string) bool {
+	for folder := path.Dir(file); folder != "."; folder = path.Dir(folder) {
+		if _, left := t.Leftovers[folder+"/"]; left {
+			return true
+		}
+	}
+	return false
+}
