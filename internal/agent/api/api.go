@@ -119,6 +119,9 @@ func (m *model) next(ctx context.Context, c *conversation, observer agent.Observ
 		switch {
 		case overflowed(err) && c.canShrink():
 			m.window.narrow(c.smallerWindow())
+		case errors.Is(err, errSqueezed) && c.canShrink() && !c.squeezed:
+			c.squeezed = true
+			m.window.narrow(c.tokens())
 		case garbled(err) && c.closing:
 			return s, errGarbled
 		case garbled(err):
@@ -135,9 +138,11 @@ func (m *model) next(ctx context.Context, c *conversation, observer agent.Observ
 
 // The ways in which a response that began well gives no step.
 var (
-	errCut      = errors.New("the stream was cut before the reply ended")
-	errRefused  = errors.New("the model refused to answer")
-	errTooLong  = errors.New("the reply was cut off at the output limit")
+	errCut     = errors.New("the stream was cut before the reply ended")
+	errRefused = errors.New("the model refused to answer")
+	errTooLong = errors.New("the reply was cut off at the output limit")
+	// errSqueezed is what a local server gives when the prompt nearly fills its window.
+	errSqueezed = fmt.Errorf("%w, or at the end of the context window", errTooLong)
 	errGarbled  = errors.New("the model wrote neither a tool call nor JSON")
 	errOverflow = errors.New("the context window is too small")
 )

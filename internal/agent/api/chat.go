@@ -28,6 +28,9 @@ func Compatible(name, baseURL string, contextWindow int) (agent.Agent, error) {
 	return &model{endpoint: e, protocol: newChatAPI(e, name), window: window{usable: contextWindow}}, nil
 }
 
+// ampleReply is more tokens than a plan takes. A reply that is cut later ran on.
+const ampleReply = 8000
+
 // chatAPI keeps to the fields that every server takes.
 type chatAPI struct {
 	service openai.ChatCompletionService
@@ -70,6 +73,8 @@ func (a chatAPI) stream(ctx context.Context, params openai.ChatCompletionNewPara
 		return step{usage: usage}, brokenOpenAI(stream.Err())
 	case finish == "content_filter" || message.refused:
 		return step{usage: usage}, errRefused
+	case finish == "length" && usage.Output < min(usage.Tokens()/4, ampleReply):
+		return step{usage: usage}, errSqueezed
 	case finish == "length":
 		return step{usage: usage}, errTooLong
 	}

@@ -14,13 +14,14 @@ type conversation struct {
 	brief agent.Brief
 	tools []tool
 
-	shared  []string // the blocks of the brief that fit, the same for every role
-	found   []string // results of steps that no longer fit as steps
-	steps   []step   // since the brief was last fitted
-	cached  int      // how many of shared an earlier request marked for the cache
-	window  window   // that the conversation was fitted to
-	trimmed bool     // evidence was left out
-	closing bool     // the next step must be the reply
+	shared   []string // the blocks of the brief that fit, the same for every role
+	found    []string // results of steps that no longer fit as steps
+	steps    []step   // since the brief was last fitted
+	cached   int      // how many of shared an earlier request marked for the cache
+	window   window   // that the conversation was fitted to
+	trimmed  bool     // evidence was left out
+	squeezed bool     // room has been made for a reply that was cut off
+	closing  bool     // the next step must be the reply
 }
 
 // step is one response of the model.

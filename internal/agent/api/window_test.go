@@ -85,6 +85,16 @@ func TestPromptThatOllamaCutIsSentAgainSmaller(t *testing.T) {
 	}
 }
 
+func TestReplyThatThePromptLeftNoRoomFor(t *testing.T) {
+	a, server := serve(t, "compatible", modeltest.Steps(modeltest.Fail(modeltest.OutputLimit), approve))
+	u := newTurn(t)
+	u.addEvidence(10)
+	u.wantApproval(t, a)
+	if sent := server.Exchanges(); len(sent[1].Body) > len(sent[0].Body)*3/4 {
+		t.Errorf("%d bytes after %d", len(sent[1].Body), len(sent[0].Body))
+	}
+}
+
 func TestCalibrate(t *testing.T) {
 	w := window{stated: 8000, usable: 8000}
 	w.calibrate(1000, 500)
