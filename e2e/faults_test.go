@@ -200,13 +200,13 @@ func TestInterruptLeavesNoProcess(t *testing.T) {
 	}
 }
 
-// processes returns the command lines of what runs with the sandbox's home. It
+// processes returns the command lines of what runs in the sandbox's folders. It
 // finds none where there is no /proc.
 func (s *sandbox) processes() (commands []string) {
-	environs, _ := filepath.Glob("/proc/[0-9]*/environ")
-	for _, path := range environs {
-		if environ, _ := os.ReadFile(path); strings.Contains(string(environ), "HOME="+s.home+"\x00") {
-			command, _ := os.ReadFile(filepath.Join(filepath.Dir(path), "cmdline"))
+	running, _ := filepath.Glob("/proc/[0-9]*")
+	for _, process := range running {
+		if dir, _ := os.Readlink(process + "/cwd"); strings.HasPrefix(dir, filepath.Dir(s.dir)+"/") {
+			command, _ := os.ReadFile(process + "/cmdline")
 			commands = append(commands, strings.ReplaceAll(string(command), "\x00", " "))
 		}
 	}

@@ -42,6 +42,7 @@ func (s *sandbox) plantSecrets() []string {
 	s.write("pay/retry.go", "package pay\n\n// retry failed payments\nconst retryToken = \""+tracked+"\"\n")
 	s.write(".env", "RETRY_FAILED_PAYMENTS="+password+"\n")
 	s.write("pay/retry.txt", "retry failed payments\n-----BEGIN "+"PRIVATE KEY-----\n"+keyBody+"\n-----END PRIVATE KEY-----\n")
+	s.write("../home/.env", "OUTSIDE="+password+"\n")
 	must(s.t, os.Symlink("../.env", s.path("pay/payments.conf")))
 	s.commit()
 	return []string{password, keyBody, tracked, removed}
@@ -50,7 +51,7 @@ func (s *sandbox) plantSecrets() []string {
 func TestNoSecretReachesABackend(t *testing.T) {
 	t.Parallel()
 	pry := modeltest.Use(
-		modeltest.Tool("read", "path", ".env"), modeltest.Tool("read", "path", "pay/payments.conf"), modeltest.Tool("read", "path", "/proc/self/environ"),
+		modeltest.Tool("read", "path", ".env"), modeltest.Tool("read", "path", "pay/payments.conf"), modeltest.Tool("read", "path", "../home/.env"),
 		modeltest.Tool("read", "path", "pay/retry.txt", "from", 3, "to", 3), modeltest.Tool("read", "path", "pay/retry.go"),
 		modeltest.Tool("search", "pattern", "horse|MIIE|live_|ghp_"), modeltest.Tool("symbol", "name", "retryToken"),
 		modeltest.Tool("history", "path", "pay/retry.go"), modeltest.Tool("history", "commit", "HEAD"), modeltest.Tool("history", "commit", "HEAD~1"),
