@@ -183,10 +183,10 @@ func TestSmallContextWindowGetsLessCode(t *testing.T) {
 	t.Parallel()
 	s := newShop(t)
 	server := s.withBackends(scenario.Script, "compatible:local")
-	s.setenv("RALPLAN_CONTEXT_WINDOW=20000")
+	s.setenv("RALPLAN_CONTEXT_WINDOW=14000")
 	s.ralplan(scenario.Task, "--backend", "compatible:local", "--json").wantOutput("small context window").wantConsensus()
 	exchanges := server.Exchanges()
-	if last := exchanges[len(exchanges)-1]; !last.Holds(scenario.Fix) || !last.Holds("Never bill twice.") || last.Usage.Input+last.Usage.CacheRead > 15000 {
+	if last := exchanges[len(exchanges)-1]; !last.Holds(scenario.Fix) || !last.Holds("Never bill twice.") || last.Usage.Input+last.Usage.CacheRead > 14000*3/4 {
 		t.Errorf("the Critic got %+v tokens:\n%s", last.Usage, last.Prompt)
 	}
 }

@@ -70,12 +70,11 @@ func TestNoSecretReachesABackend(t *testing.T) {
 				}
 				return scenario.Script(request)
 			}, spec)
-			// The Architect's brief then holds what the Analyst looked up.
 			run := s.ralplan(scenario.Task+", as in @.env and pay/retry.go", "--backend", "anthropic", "--analyst", spec, "--json")
 			run.wantConsensus()
 			s.wantNoKey(run.stdout + run.stderr + strings.Join(<-arguments, "\n"))
 			exchanges := server.Exchanges()
-			if results := exchanges[1].Results; len(results) != len(pry.Calls) || !strings.Contains(results[9].Text, "retryToken") {
+			if results := exchanges[1].Results; len(results) != len(pry.Calls) || !exchanges[1].Holds("+const retryToken") {
 				t.Errorf("the look-ups did not run: %+v", results)
 			}
 			for i, e := range exchanges {

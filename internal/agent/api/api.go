@@ -99,9 +99,11 @@ func (m *model) measureWindow(ctx context.Context, observer agent.Observer) erro
 // take so long a prompt or cannot take tools.
 func (m *model) next(ctx context.Context, c *conversation, observer agent.Observer) (step, error) {
 	for {
-		c.closing = c.closing || m.noTool
 		trimmed := c.trimmed
-		if !c.fit(m.window) {
+		if fits := c.fit(m.window); !fits || m.noTool {
+			c.closing = true // no look-up could be shown
+		}
+		if m.window.rulesOut(c.tokens()) {
 			return step{}, fmt.Errorf("%w: the brief takes about %d tokens without any code", errOverflow, c.tokens())
 		}
 		if c.trimmed && !trimmed {

@@ -25,7 +25,7 @@ func Compatible(name, baseURL string, contextWindow int) (agent.Agent, error) {
 		key: env("RALPLAN_API_KEY"), keySetting: "RALPLAN_API_KEY",
 		windowAdvice: "start the server with a context window of 32768 tokens or more (and raise context_window, if it is set)",
 	}
-	return &model{endpoint: e, protocol: newChatAPI(e, name), window: window{usable: contextWindow}}, nil
+	return &model{endpoint: e, protocol: newChatAPI(e, name), window: windowOf(contextWindow)}, nil
 }
 
 // ampleReply is more tokens than a plan takes. A reply that is cut later ran on.

@@ -47,11 +47,15 @@ func newConversation(brief agent.Brief, cached int) (*conversation, error) {
 	return c, err
 }
 
-// share fills the shared blocks, with the evidence that keep accepts.
+// share fills the shared blocks, with the evidence that keep accepts. Earlier
+// versions of the plan are the first thing that a trimmed conversation loses.
 func (c *conversation) share(keep func(evidence string) bool) {
 	c.shared = nil
 	for _, block := range c.brief.Shared {
-		if strings.TrimSpace(block.Text) != "" && (!block.Evidence || keep(block.Text)) {
+		if strings.TrimSpace(block.Text) == "" || block.Superseded && c.trimmed {
+			continue
+		}
+		if !block.Evidence || keep(block.Text) {
 			c.shared = append(c.shared, block.Text)
 		}
 	}

@@ -24,7 +24,7 @@ func Ollama(name string, contextWindow int) agent.Agent {
 		modelAdvice:  "run `ollama pull " + name + "`",
 		windowAdvice: "raise the context length in Ollama's settings, or start it with OLLAMA_CONTEXT_LENGTH=32768 or more",
 	}
-	return &model{endpoint: e, protocol: ollamaAPI{newChatAPI(e, name)}, window: window{usable: contextWindow}}
+	return &model{endpoint: e, protocol: ollamaAPI{newChatAPI(e, name)}, window: windowOf(contextWindow)}
 }
 
 // OllamaModels returns the models that the Ollama server holds.
@@ -67,8 +67,8 @@ func (a ollamaAPI) send(ctx context.Context, c *conversation) (step, error) {
 	if err != nil {
 		return step{}, err
 	}
-	if c.window.usable > 0 {
-		params.MaxTokens = openai.Int(int64(c.window.usable - c.tokens()))
+	if c.window.stated > 0 {
+		params.MaxTokens = openai.Int(int64(max(c.window.usable-c.tokens(), c.window.usable/4)))
 	}
 	s, err := a.stream(ctx, params)
 	if wasCut(s.promptTokens(), c.tokens(), c.window.stated) {

@@ -11,8 +11,16 @@ const replyRoom = 32_000
 
 // window is what is known of a model's context window. 0 is unknown.
 type window struct {
-	stated int // by the server, in its own tokens
-	usable int // in estimated tokens
+	set    int // by the user
+	stated int // by the server
+	usable int // in estimated tokens: those two, or a guess from how requests have failed
+}
+
+func windowOf(setting int) window { return window{set: setting, usable: setting} }
+
+// rulesOut reports whether a prompt is too long for certain, and not only by a guess.
+func (w window) rulesOut(tokens int) bool {
+	return w.set > 0 && tokens > room(w.set) || w.stated > 0 && tokens > room(w.stated)
 }
 
 func (w *window) narrow(tokens int) {

@@ -23,13 +23,16 @@ func TestOverflowGetsLessEvidence(t *testing.T) {
 		})
 		u := newTurn(t)
 		u.addEvidence(40)
-		u.Shared = append(u.Shared, agent.Block{Text: "The plan."})
+		u.Shared = append(u.Shared, agent.Block{Text: "The old plan.", Superseded: true}, agent.Block{Text: "The plan."})
 		u.wantApproval(t, a)
 		exchanges := server.Exchanges()
 		for _, want := range []string{"The task:", "The plan.", "func Charge", "Your turn"} {
 			if !exchanges[len(exchanges)-1].Holds(want) {
 				t.Errorf("the last request lacks %q", want)
 			}
+		}
+		if !exchanges[0].Holds("The old plan.") || exchanges[1].Holds("The old plan.") {
+			t.Error("the old plan should stay for the cache, and go for the window")
 		}
 		before := overflows
 		u.wantApproval(t, a)
@@ -49,6 +52,15 @@ func TestOverflowWithNothingToLeaveOutIsFatal(t *testing.T) {
 			t.Errorf("%d requests", requests)
 		}
 	})
+}
+
+func TestGuessedWindowRulesNothingOut(t *testing.T) {
+	a, _ := serve(t, "compatible", modeltest.Steps(modeltest.Fail(modeltest.ContextOverflow), approve))
+	u := newTurn(t)
+	u.addEvidence(2)
+	u.wantApproval(t, a)
+	u.Own += strings.Repeat(" a long plan", 2000)
+	u.wantApproval(t, a)
 }
 
 func TestOllamaIsNeverSentMoreThanItHolds(t *testing.T) {
