@@ -1,0 +1,148 @@
+// Package readonly proves that a shell command changes nothing. It knows a list
+// of syntax, of programs and of their flags, and all else is unproven.
+package readonly
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"runtime"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+const (
+	maxLength = 16 << 10
+	// maxBrackets bounds nesting, since the parser recurses.
+	maxBrackets = 500
+)
+
+// Prove returns nil if command only reads, and else what stands in the way.
+func Prove(command string) error {
+	if runtime.GOOS == "windows" && differsInPowerShell(command) {
+		return errors.New("PowerShell may read it differently")
+	}
+	script, err := parse(command)
+	if err != nil {
+		return err
+	}
+	syntax.Walk(script, func(node syntax.Node) bool {
+		if err == nil && node != nil {
+			err = proveNode(node)
+		}
+		return err == nil
+	})
+	return err
+}
+
+func parse(command string) (*syntax.File, error) {
+	if len(command) > maxLength || strings.Count(command, "(")+strings.Count(command, "{") > maxBrackets {
+		return nil, errors.New("it is too long to check")
+	}
+	// The parser drops these where a shell does not.
+	if strings.ContainsAny(command, "\r\x00") {
+		return nil, errors.New("it holds a control character")
+	}
+	script, err := syntax.NewParser().Parse(strings.NewReader(command), "")
+	if err != nil {
+		return nil, fmt.Errorf("it does not parse (%w)", err)
+	}
+	return script, nil
+}
+
+// differsInPowerShell finds quoting and grouping that hide a second command there.
+func differsInPowerShell(command string) bool {
+	return strings.ContainsAny(command, "`‘’‚‛“”„({") || slices.ContainsFunc(strings.Split(command, `\`)[1:], func(rest string) bool {
+		return rest != "" && strings.ContainsAny(rest[:1], "\"';|&<>$#\n")
+	})
+}
+
+func proveNode(node syntax.Node) error {
+	switch n := node.(type) {
+	case *syntax.File, *syntax.Comment, *syntax.BinaryCmd, *syntax.Subshell, *syntax.Block, *syntax.IfClause, *syntax.ForClause,
+		*syntax.Word, *syntax.Lit, *syntax.SglQuoted, *syntax.DblQuoted, *syntax.CmdSubst, *syntax.ProcSubst:
+		return nil
+	case *syntax.Stmt:
+		if n.Background {
+			return errors.New("it runs in the background")
+		}
+		return nil
+	case *syntax.CallExpr:
+		return proveCall(words(n.Args))
+	case *syntax.Redirect:
+		return proveRedirect(n)
+	case *syntax.Assign:
+		return proveAssignment(n)
+	case *syntax.WordIter:
+		// The variables that steer programs are in capitals, or are one of zsh's paths.
+		if name := n.Name.Value; name != strings.ToLower(name) || strings.HasSuffix(name, "path") {
+			return fmt.Errorf("it sets %s", name)
+		}
+		return nil
+	case *syntax.ParamExp:
+		// An index, a slice and @P all evaluate text as code.
+		if n.Param == nil || int(n.End().Offset()-n.Pos().Offset()) > len(n.Param.Value)+len("${}") || n.Excl || n.Index != nil {
+			return errors.New("it has an expansion that can run code")
+		}
+		return nil
+	}
+	return errors.New("it uses shell syntax that is not checked")
+}
+
+func proveRedirect(r *syntax.Redirect) error {
+	target := newWord(r.Word)
+	if r.N != nil && !isNumber(r.N.Value) {
+		return errors.New("a redirection sets a variable")
+	}
+	switch {
+	case r.Op == syntax.Hdoc || r.Op == syntax.DashHdoc || r.Op == syntax.WordHdoc:
+	case !target.exact:
+		return errors.New("it redirects to a file that is not spelled out")
+	case target.text == "/dev/null":
+	case r.Op == syntax.RdrIn && !strings.HasPrefix(target.text, "/dev/"): // /dev/tcp is the network
+	case (r.Op == syntax.DplOut || r.Op == syntax.DplIn) && isNumber(target.text):
+	default:
+		return fmt.Errorf("it redirects to %s", target.text)
+	}
+	return nil
+}
+
+func proveAssignment(a *syntax.Assign) error {
+	if a.Name == nil || a.Value == nil || a.Index != nil || a.Append {
+		return errors.New("it sets a variable")
+	}
+	switch name, value := a.Name.Value, newWord(a.Value); name {
+	case "LC_ALL", "LANG", "TZ", "NO_COLOR":
+		return nil
+	case "PAGER", "GIT_PAGER":
+		if value.is("cat") {
+			return nil
+		}
+	}
+	return fmt.Errorf("it sets %s", a.Name.Value)
+}
+
+func proveCall(call []word) error {
+	if len(call) == 0 {
+		return nil
+	}
+	if !call[0].exact {
+		return errors.New("its program is not spelled out")
+	}
+	name := call[0].text
+	if folder, base := path.Split(name); folder == "/bin/" || folder == "/usr/bin/" {
+		name = base
+	}
+	prove := programNamed(name)
+	if prove == nil {
+		return fmt.Errorf("%s is not among the programs that only read", name)
+	}
+	if err := prove(call[1:]); err != nil {
+		return fmt.Errorf("%s %w", name, err)
+	}
+	return nil
+}
+
+func isNumber(s string) bool { return s != "" && strings.Trim(s, "0123456789") == "" }
