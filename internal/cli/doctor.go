@@ -1,9 +1,11 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"os"
+	"strings"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
@@ -11,6 +13,7 @@ import (
 	"ralplan/internal/backend"
 	"ralplan/internal/config"
 	"ralplan/internal/repo"
+	"ralplan/internal/setup"
 	"ralplan/internal/text"
 )
 
@@ -21,6 +24,7 @@ func newDoctor(a *app) *cobra.Command {
 		Use:   "doctor",
 		Short: "Show which backends are ready, and how to mend the others",
 		Long: `Show which backends are ready, who would play each role, and how to mend the rest.
+It also checks the hosts that ralplan is set up in.
 It sends nothing to a model. It exits with 1 if no run could start.`,
 		Example: "  ralplan doctor\n  RALPLAN_CRITIC=codex ralplan doctor",
 		Args:    cobra.NoArgs,
@@ -54,6 +58,7 @@ type diagnosis struct {
 	Roles    map[string]string `json:"roles"`
 	Notices  []string          `json:"notices,omitempty"`
 	Settings []settingsFile    `json:"settings"`
+	Hosts    []setup.State     `json:"hosts"`
 }
 
 type settingsFile struct {
@@ -64,6 +69,7 @@ type settingsFile struct {
 
 func newDiagnosis(root string, survey backend.Survey) diagnosis {
 	d := diagnosis{Ready: survey.Problem == nil, Backends: survey.Backends, Roles: map[string]string{}, Notices: survey.Cast.Notices}
+	d.Hosts = setup.Inspect(root)
 	if survey.Problem != nil {
 		d.Problem = survey.Problem.Error()
 	}
@@ -101,6 +107,13 @@ func (d diagnosis) show(w io.Writer) {
 	line("\nSettings")
 	for _, file := range d.Settings {
 		line("  %s\t%s%s", file.Scope, file.Path, either(file.Exists, "", " (none)"))
+	}
+	line("\nHosts")
+	for _, state := range d.Hosts {
+		line("  %s\t%s\t%s", state.Host, state.Scope, cmp.Or(strings.Join(state.Problems, "\n\t\t"), "ready"))
+	}
+	if len(d.Hosts) == 0 {
+		line("  none; to plan from inside your agent: ralplan setup claude|codex|cursor")
 	}
 	line("")
 	for _, notice := range d.Notices {

@@ -164,3 +164,11 @@ func (k key) takesList() bool {
 func isTable(name string) bool {
 	return slices.ContainsFunc(keys(), func(k key) bool { return strings.HasPrefix(k.name, strings.ToLower(name)+".") })
 }
+
+// Variables lists the environment variables that set a setting.
+func Variables() (names []string) {
+	for _, k := range keys() {
+		names = append(names, k.variable())
+	}
+	return names
+}
