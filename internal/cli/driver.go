@@ -38,12 +38,17 @@ func (a *app) driver(cmd *cobra.Command) (*planning.Driver, error) {
 		return nil, err
 	}
 	driver := planning.New(r, settings)
+	driver.Flags = changedSettings(cmd)
+	return driver, nil
+}
+
+func changedSettings(cmd *cobra.Command) (flags []planning.Flag) {
 	for _, name := range settingFlags {
 		if flag := cmd.Flags().Lookup(name); flag != nil && flag.Changed {
-			driver.Flags = append(driver.Flags, planning.Flag{Name: name, Value: flag.Value.String()})
+			flags = append(flags, planning.Flag{Name: name, Value: flag.Value.String()})
 		}
 	}
-	return driver, nil
+	return flags
 }
 
 // drive calls a driver's method with live progress, and prints how the run stands afterwards.

@@ -84,12 +84,18 @@ func (o *loopOptions) addContextFlag(cmd *cobra.Command) {
 	cmd.Flags().StringArrayVar(&o.context, "context", nil, "a `FILE` of notes, an issue, or decisions already made")
 }
 
+// shape returns request as the flags would have it, but for the files of --context.
+func (o *loopOptions) shape(cmd *cobra.Command, request planning.Request) planning.Request {
+	request.Interactive = o.interactive
+	if cmd.Flags().Changed("deliberate") {
+		request.Deliberate = &o.deliberate
+	}
+	return request
+}
+
 // start begins a run with what the flags add to its request.
 func (a *app) start(cmd *cobra.Command, options loopOptions, request planning.Request) error {
-	request.Interactive = options.interactive
-	if cmd.Flags().Changed("deliberate") {
-		request.Deliberate = &options.deliberate
-	}
+	request = options.shape(cmd, request)
 	for _, name := range options.context {
 		notes, err := a.file(name)
 		if err != nil {

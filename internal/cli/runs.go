@@ -1,12 +1,15 @@
 package cli
 
 import (
+	"cmp"
 	"context"
+	"io"
 
 	"github.com/spf13/cobra"
 
 	"ralplan/internal/config"
 	"ralplan/internal/planning"
+	"ralplan/internal/store"
 )
 
 func init() { register(newStatus, newResume, newCancel) }
@@ -63,7 +66,7 @@ func newCancel(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:     "cancel [RUN]",
 		Short:   "End a run for good",
-		Long:    "End a run, whether it is paused or going on in another process. Its journal and\nany plan that it saved are kept.",
+		Long:    "End a run, whether it is paused or going on in another process. Its journal and\nany plan that it saved are kept. A conversation that it froze may edit again.",
 		Example: "  ralplan cancel",
 		Args:    arguments(0, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -71,12 +74,22 @@ func newCancel(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
+			if unfinished, _ := store.Open(r.Root()).Unfinished(); len(args)+len(unfinished) == 0 {
+				if thawed, err := a.thaw(r.Root(), ""); thawed || err != nil {
+					return cmp.Or(err, result(a, struct {
+						Status planning.Status `json:"status"`
+					}{planning.Cancelled}, func(io.Writer) {}))
+				}
+			}
 			id, err := a.runID(args)
 			if err != nil {
 				return err
 			}
 			report, err := planning.Cancel(cmd.Context(), r, id)
 			if err != nil {
+				return err
+			}
+			if _, err := a.thaw(r.Root(), id); err != nil {
 				return err
 			}
 			if report.Status != planning.Cancelled {

@@ -53,3 +53,5 @@ func signal(groups []int, sig syscall.Signal) {
 		_ = syscall.Kill(-group, sig) // it may have ended by itself
 	}
 }
+
+func detached() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }

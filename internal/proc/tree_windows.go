@@ -14,3 +14,5 @@ func attributes() *syscall.SysProcAttr {
 func endTree(root int, _ time.Duration) error {
 	return exec.Command("taskkill", "/T", "/F", "/PID", strconv.Itoa(root)).Run()
 }
+
+func detached() *syscall.SysProcAttr { return attributes() }

@@ -12,11 +12,20 @@ import (
 
 // For returns the user's state folder for the checkout at root. It may not exist yet.
 func For(root string) (string, error) {
+	home, err := Home()
+	if err != nil {
+		return "", err
+	}
+	return filepath.Join(home, Key(root)), nil
+}
+
+// Home returns the folder that holds those of all checkouts.
+func Home() (string, error) {
 	home, err := stateHome()
 	if err != nil {
 		return "", fmt.Errorf("there is no folder to keep approvals in (%w); set XDG_STATE_HOME", err)
 	}
-	return filepath.Join(home, "ralplan", Key(root)), nil
+	return filepath.Join(home, "ralplan"), nil
 }
 
 // Key is a short file name that stands for path, however path is reached.

@@ -108,6 +108,7 @@ func (j *Journal) Close() error {
 	if j.End != nil && j.torn == nil {
 		_ = os.Remove(j.lock.Path())
 		_ = os.Remove(j.store.runFile(j.ID, stopSuffix))
+		_ = os.Remove(j.store.runFile(j.ID, draftSuffix))
 	}
 	return err
 }

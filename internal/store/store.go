@@ -13,12 +13,14 @@ import (
 	"strings"
 	"time"
 
+	"ralplan/internal/atomicfile"
 	"ralplan/internal/consensus"
 )
 
 const (
 	journalFolder = ".omc/ralplan"
 	journalSuffix = ".jsonl"
+	draftSuffix   = ".draft.md"
 )
 
 // Store is the .omc folder of one repository.
@@ -31,6 +33,18 @@ func Open(root string) Store { return Store{root} }
 func (s Store) Path(name string) string { return filepath.Join(s.root, filepath.FromSlash(name)) }
 
 func (s Store) runFile(id, suffix string) string { return s.Path(journalFolder + "/" + id + suffix) }
+
+// Has reports whether there is a run of that id.
+func (s Store) Has(id string) bool {
+	_, err := os.Lstat(s.runFile(id, journalSuffix))
+	return err == nil && !strings.ContainsAny(id, `/\`)
+}
+
+// SaveDraft puts a run's draft where the user can read it until the run ends, and returns that path.
+func (s Store) SaveDraft(id, body string) (string, error) {
+	unlink(s.runFile(id, draftSuffix))
+	return journalFolder + "/" + id + draftSuffix, atomicfile.Write(s.runFile(id, draftSuffix), []byte(body))
+}
 
 // Runs returns the ids of all runs, the most recently active first.
 func (s Store) Runs() ([]string, error) { return s.list(journalFolder, journalSuffix) }

@@ -1,0 +1,174 @@
+package hook
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"strings"
+	"time"
+
+	"ralplan/internal/approval"
+	"ralplan/internal/host"
+	"ralplan/internal/plan"
+	"ralplan/internal/repo"
+	"ralplan/internal/store"
+	"ralplan/internal/text"
+)
+
+// patience is how long a freeze with no run holds. It ends only at a prompt of
+// the person's, so that an agent cannot wait it out.
+const patience = time.Hour
+
+// freeze begins or renews the freeze, for a request whose run is yet to start.
+func (c *conversation) freeze(request string) {
+	now := time.Now()
+	if !c.frozen() {
+		c.record = record{Since: now}
+	}
+	if c.Run == "" && (c.Root == "" || c.kind == prompted) {
+		c.Root = repo.FindRoot(c.dir)
+	}
+	c.Awaited, c.Asked = repo.Redact(text.Line(request)), now
+}
+
+// frozen works the freeze out from the journal and the ledger, so that it ends
+// wherever the person decided: here, in a terminal or on the review page.
+func (c *conversation) frozen() bool {
+	if c.Since.IsZero() {
+		return false
+	}
+	run := c.run()
+	if run == nil {
+		if c.Run != "" && !store.Open(c.Root).Has(c.Run) {
+			c.record = record{}
+		}
+		return !c.Since.IsZero()
+	}
+	// An agent may resume an old run, and what became of that one ends nothing.
+	ended := run.End != nil && run.Updated.After(c.Since)
+	path := c.planOf(run)
+	_, err := os.Lstat(path)
+	switch {
+	case ended && (run.End.Cancelled || errors.Is(err, fs.ErrNotExist)):
+		c.record = record{}
+	case c.decided(run):
+		c.thaw(path)
+	}
+	return !c.Since.IsZero()
+}
+
+// decided reports whether a person has approved or rejected what the run wrote.
+func (c *conversation) decided(run *store.Run) bool {
+	ledger, err := approval.OpenRoot(c.Root)
+	if err != nil || run.Plan == "" {
+		return false
+	}
+	at, ok := ledger.DecidedAt(run.Plan)
+	return ok && at.After(c.Since) && at.After(run.Began) && (run.End == nil || at.After(run.Updated))
+}
+
+// thaw ends the freeze after a decision on the plan at path.
+func (c *conversation) thaw(path string) {
+	root := c.root()
+	c.record = record{}
+	if status(root, path) == plan.Approved {
+		c.record = record{Root: root, Approved: path}
+	}
+}
+
+func status(root, path string) plan.Status {
+	ledger, err := approval.OpenRoot(root)
+	content, unreadable := text.ReadFile(path)
+	if err != nil || unreadable != nil {
+		return ""
+	}
+	return ledger.Status(path, content)
+}
+
+func (c *conversation) root() string {
+	if c.Since.IsZero() || c.Root == "" {
+		return repo.FindRoot(c.dir)
+	}
+	return c.Root
+}
+
+func (c *conversation) planOf(run *store.Run) string {
+	if run == nil || run.Plan == "" {
+		return ""
+	}
+	return store.Open(c.Root).Path(run.Plan)
+}
+
+// run returns the conversation's run, or nil.
+func (c *conversation) run() *store.Run {
+	if run := c.awaitedRun(); run != nil || c.Run == "" {
+		return run
+	}
+	run, _ := store.Open(c.Root).Load(c.Run)
+	return run
+}
+
+// awaitedRun finds a run that no tool has reported, because the call was
+// interrupted or the run was started in a shell: the first since the request
+// that has its words and is no other conversation's.
+func (c *conversation) awaitedRun() (first *store.Run) {
+	if c.Awaited == "" {
+		return nil
+	}
+	runs := store.Open(c.Root)
+	ids, _ := runs.Runs()
+	for _, id := range ids {
+		run, err := runs.Load(id)
+		if err != nil {
+			continue
+		}
+		if run.Updated.Before(c.Asked) {
+			break
+		}
+		terms := run.State.Terms
+		asked := strings.Contains(c.Awaited, text.Line(terms.Task)) || terms.Feedback != "" && strings.HasPrefix(text.Line(terms.Feedback), c.Awaited)
+		if asked && run.Began.After(c.Asked) && (first == nil || run.Began.Before(first.Began)) && !claimed(id) {
+			first = run
+		}
+	}
+	return first
+}
+
+func claimed(id string) bool {
+	for _, r := range records() {
+		if r.Run == id {
+			return true
+		}
+	}
+	return false
+}
+
+// onResult learns the conversation's run from a tool's report.
+func (c *conversation) onResult() {
+	_, rest, found := strings.Cut(c.result, host.RunHeading)
+	id, _, _ := strings.Cut(rest, ":")
+	starts := c.tool.name == host.PlanTool || c.tool.name == host.ResumeTool && c.Run == ""
+	if !found || !c.tool.ours || !starts || c.Since.IsZero() {
+		return
+	}
+	for _, root := range []string{c.Root, repo.FindRoot(c.dir)} {
+		if store.Open(root).Has(id) {
+			c.Root, c.Run, c.Awaited = root, id, ""
+			return
+		}
+	}
+}
+
+// reminder tells the model what a compaction may have taken from it.
+func (c *conversation) reminder() string {
+	const rule = "ralplan: this conversation is planning, and changes nothing until the user types approve, reject or cancel. "
+	switch run := c.run(); {
+	case run == nil:
+		return rule + "No run has started; start one with ralplan's plan tool."
+	case run.End == nil:
+		return rule + fmt.Sprintf("Run %s is unfinished; to go on, call ralplan's resume tool with it.", run.ID)
+	default:
+		return rule + fmt.Sprintf("The plan is %s; to change it, call ralplan's plan tool with revise.", run.Plan)
+	}
+}

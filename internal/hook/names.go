@@ -1,0 +1,89 @@
+package hook
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// The hosts' own tools.
+const (
+	editingTools    = "Write Edit MultiEdit NotebookEdit apply_patch Delete StrReplace EditNotebook"
+	schedulingTools = "CronCreate ScheduleWakeup RemoteTrigger TeamCreate create_goal"
+	// harmlessTools change no more than the conversation, and their names do not say so.
+	harmlessTools = `Glob Grep LS LSP AskUserQuestion AskQuestion TodoWrite TaskCreate TaskUpdate TaskOutput TaskStop BashOutput KillShell CronDelete
+		EnterPlanMode ExitPlanMode StructuredOutput ReportFindings SubagentHandback Await
+		update_plan update_goal request_user_input request_user_input_async message_userrequest_user_input send_message_to_user_async
+		clockcurr_time clocksleep spawn_agent wait_agent send_input close_agent collaborationspawn_agent collaborationwait_agent
+		collaborationsend_message collaborationfollowup_task collaborationinterrupt_agent collaborationlist_agents`
+	executionModes = "ralph ralph-loop team autopilot ultrawork ultragoal ultraqa ultrapilot swarm execute launch autoresearch self-improve loop batch"
+)
+
+// The words by which another's tool says what it does.
+const (
+	readingWords = "get list read search find fetch view show describe lookup grep hover docs symbols references definition diagnostics"
+	writingWords = `add and append apply approve cancel clear click close commit copy create delete deploy dismiss drop edit exec execute insert install kill mark merge
+		modify move or patch post publish push put remove rename replace reset restart revert run save send set start stop submit sync then trigger update upload upsert write`
+)
+
+func among(name, list string) bool {
+	for word := range strings.FieldsSeq(list) {
+		if word == name {
+			return true
+		}
+	}
+	return false
+}
+
+// readsByName trusts a name with a word for reading and none for writing. The
+// host's own permissions still apply to the tool.
+func readsByName(name string) bool {
+	if at := strings.LastIndex(name, "__"); at >= 0 {
+		name = name[at+len("__"):]
+	}
+	var spaced strings.Builder
+	for i, r := range name {
+		if i > 0 && unicode.IsUpper(r) && unicode.IsLower(rune(name[i-1])) {
+			spaced.WriteByte(' ')
+		}
+		spaced.WriteRune(unicode.ToLower(r))
+	}
+	words := strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) })
+	has := func(list string) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return among(word, list) })
+	}
+	return has(readingWords) && !has(writingWords)
+}
+
+// forbidden says why not even consent lets a frozen agent start a program, or
+// returns "". A consent is given quickly, and these would end or void the freeze.
+func forbidden(call []string) string {
+	program, args := call[0], call[1:]
+	has := func(list string) bool {
+		return slices.ContainsFunc(args, func(arg string) bool { return among(arg, list) })
+	}
+	switch {
+	case program == "git" && among(gitCommand(args), "commit push"):
+		return "it commits or pushes"
+	case among(program, "gh glab") && has("pr mr") && has("create new merge"):
+		return "it opens or merges a pull request"
+	case program == "ralplan" && has("approve reject cancel open --yes hook setup"):
+		return "only the user decides on a plan or ends the freeze"
+	case program == "ralplan" && has("ralph team") || among(program, "omc omx oh-my-claudecode"):
+		return "it starts an execution mode"
+	case among(program, "claude claude-code codex cursor-agent"):
+		return "another agent would not be frozen"
+	}
+	return ""
+}
+
+func gitCommand(args []string) string {
+	for i := 0; i < len(args); i++ {
+		if among(args[i], "-C -c --git-dir --work-tree") {
+			i++
+		} else if !strings.HasPrefix(args[i], "-") {
+			return args[i]
+		}
+	}
+	return ""
+}

@@ -1,0 +1,107 @@
+package mcp
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"time"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"ralplan/internal/planning"
+	"ralplan/internal/proc"
+	"ralplan/internal/text"
+)
+
+const pollInterval = time.Second
+
+// advance has a process of its own drive the run, so that neither a call's time
+// limit nor the end of the conversation costs a turn. It waits as long as it may.
+func (c *call) advance(ctx context.Context, id string, flags []planning.Flag) (string, error) {
+	run, err := c.driver.Store.Load(id)
+	if err != nil {
+		return "", err
+	}
+	var ended <-chan error
+	if run.End == nil && !c.driver.Store.Busy(id) {
+		if ended, err = c.startDriver(id, flags); err != nil {
+			return "", err
+		}
+	}
+	timeUp := time.After(time.Until(c.deadline))
+	for tick, shown := 1, ""; ended != nil || c.driver.Store.Busy(id); tick++ {
+		select {
+		case <-ctx.Done():
+			return "", ctx.Err()
+		case <-timeUp:
+			return c.stillRunning(id)
+		case err := <-ended:
+			if ended = nil; err != nil {
+				c.Log(err.Error())
+			}
+		case <-time.After(pollInterval):
+			shown = c.showProgress(ctx, id, tick, shown)
+		}
+	}
+	return c.report(id)
+}
+
+// startDriver runs `ralplan resume`. The channel gets any failure that came too early for the journal.
+func (c *call) startDriver(id string, flags []planning.Flag) (<-chan error, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return nil, err
+	}
+	args := []string{"resume", id, "--json"}
+	for _, flag := range flags {
+		if flag.Name != "max-rounds" { // a run's cap is fixed when it starts
+			args = append(args, "--"+flag.Name+"="+flag.Value)
+		}
+	}
+	cmd := proc.Detached(self, args...)
+	// Progress goes nowhere: on a pipe, it would end the process once we are gone.
+	var output bytes.Buffer
+	cmd.Dir, cmd.Stdout = c.driver.Repo.Root(), &output
+	if err := cmd.Start(); err != nil {
+		return nil, err
+	}
+	ended := make(chan error, 1)
+	go func() {
+		err := cmd.Wait()
+		var result struct{ Error string }
+		switch {
+		case json.Unmarshal(output.Bytes(), &result) != nil:
+			ended <- fmt.Errorf("the process that drives the run failed: %w", err)
+		case result.Error != "":
+			ended <- errors.New(result.Error)
+		default:
+			ended <- nil
+		}
+	}()
+	return ended, nil
+}
+
+// showProgress tells the host what the run is doing, if that is not what it last showed.
+func (c *call) showProgress(ctx context.Context, id string, tick int, shown string) string {
+	token := c.request.Params.GetProgressToken()
+	if token == nil {
+		return ""
+	}
+	run, err := c.driver.Store.Load(id)
+	if err != nil {
+		return shown
+	}
+	line := underWay(run)
+	if answered := len(run.Answered()); len(run.Turns) > answered {
+		if lookups := run.Turns[answered].Lookups; len(lookups) > 0 {
+			line += ": " + text.Printable(text.Line(lookups[len(lookups)-1].String()))
+		}
+	}
+	if line != shown {
+		_ = c.request.Session.NotifyProgress(ctx, &sdk.ProgressNotificationParams{ProgressToken: token, Progress: float64(tick), Message: line})
+	}
+	return line
+}

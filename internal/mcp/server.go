@@ -1,0 +1,128 @@
+// Package mcp is ralplan as an MCP server: a few tools by which a host's agent
+// starts a run and follows it, and by which its sub-agents play the roles.
+// No tool approves, rejects or cancels.
+package mcp
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"github.com/google/jsonschema-go/jsonschema"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"ralplan/internal/config"
+	"ralplan/internal/host"
+	"ralplan/internal/planning"
+	"ralplan/internal/repo"
+	"ralplan/internal/version"
+)
+
+// Server serves the repository around Dir.
+type Server struct {
+	Host host.Host
+	Dir  string
+	// Wait is the longest that a call waits for a run, which goes on without it.
+	Wait time.Duration
+	// ParseFlags reads the flags of `ralplan plan`.
+	ParseFlags func(words []string) (Flags, error)
+}
+
+// Flags is what the planning flags say.
+type Flags struct {
+	Request      planning.Request
+	Settings     []planning.Flag
+	ContextFiles []string
+}
+
+// Serve answers on standard input and output until the host hangs up.
+func (s *Server) Serve(ctx context.Context) error {
+	server := sdk.NewServer(&sdk.Implementation{Name: "ralplan", Version: version.String()}, nil)
+	// Claude Code would otherwise spend a request of the whole conversation on finding the tool.
+	atHand := sdk.Meta{"anthropic/alwaysLoad": true}
+	add(s, server, writing(host.PlanTool, "Have a change planned and reviewed, or a plan revised. Changes no code.", atHand), (*call).plan)
+	add(s, server, writing(host.ResumeTool, "Wait for a planning run, or go on with one that stopped short.", atHand), (*call).resume)
+	add(s, server, reading(host.StatusTool, "Say where a planning run stands.", nil), (*call).status)
+	add(s, server, writing(host.AnswerTool, "Pass on the user's answer to a run's question.", nil), (*call).answer)
+	add(s, server, reading(host.BriefTool, "For a role's agent: get your brief.", sdk.Meta{"anthropic/maxResultSizeChars": 2 * claudePage}), (*call).brief)
+	add(s, server, writing(host.SubmitTool, "For a role's agent: send your reply.", nil), (*call).submit)
+	for _, tool := range repo.Tools() {
+		add(s, server, lookingTool(tool), (*call).look)
+	}
+	return server.Run(ctx, &sdk.StdioTransport{})
+}
+
+func reading(name, description string, meta sdk.Meta) *sdk.Tool {
+	return &sdk.Tool{Name: name, Description: description, Meta: meta, Annotations: &sdk.ToolAnnotations{ReadOnlyHint: true, OpenWorldHint: new(false)}}
+}
+
+func writing(name, description string, meta sdk.Meta) *sdk.Tool {
+	return &sdk.Tool{Name: name, Description: description, Meta: meta, Annotations: &sdk.ToolAnnotations{DestructiveHint: new(false), OpenWorldHint: new(false)}}
+}
+
+// call is one call of a tool, with a fresh view of the repository and its settings.
+type call struct {
+	*Server
+	request  *sdk.CallToolRequest
+	driver   *planning.Driver
+	deadline time.Time
+	notes    []string
+}
+
+func add[Input any](s *Server, server *sdk.Server, tool *sdk.Tool, handle func(*call, context.Context, Input) (string, error)) {
+	if tool.InputSchema == nil {
+		schema, err := jsonschema.For[Input](&jsonschema.ForOptions{TypeSchemas: replyType})
+		if err != nil {
+			panic(err)
+		}
+		tool.InputSchema = schema
+	}
+	answer := func(ctx context.Context, request *sdk.CallToolRequest) (string, error) {
+		var input Input
+		if arguments := request.Params.Arguments; len(arguments) > 0 {
+			decoder := json.NewDecoder(bytes.NewReader(arguments))
+			decoder.DisallowUnknownFields()
+			if err := decoder.Decode(&input); err != nil {
+				return "", fmt.Errorf("the arguments do not fit the tool's schema: %w", err)
+			}
+		}
+		c, err := s.newCall(request)
+		if err != nil {
+			return "", err
+		}
+		return handle(c, ctx, input)
+	}
+	server.AddTool(tool, func(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
+		output, err := answer(ctx, request)
+		if err != nil {
+			output = err.Error()
+		}
+		return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: output}}, IsError: err != nil}, nil
+	})
+}
+
+func (s *Server) newCall(request *sdk.CallToolRequest) (*call, error) {
+	c := &call{Server: s, request: request, deadline: time.Now().Add(s.Wait)}
+	r, err := repo.Open(s.Dir)
+	if err != nil {
+		return nil, err
+	}
+	settings, err := config.Load(r.Root())
+	if err != nil {
+		return nil, err
+	}
+	if settings.Backend == "" {
+		settings.Backend = s.Host.Backend()
+	}
+	c.driver = planning.New(r, settings)
+	c.driver.Watcher = c
+	return c, nil
+}
+
+// Log keeps what the driver says as a run starts, such as why it is deliberate.
+func (c *call) Log(line string) { c.notes = append(c.notes, line) }
+
+// Update hears nothing, since no model's turn is taken in this process.
+func (*call) Update(planning.Progress) {}

@@ -1,0 +1,69 @@
+package scenario
+
+import (
+	"encoding/json"
+	"regexp"
+	"strings"
+
+	"ralplan/internal/modeltest"
+)
+
+// Hosted plays a conversation in which /ralplan was typed: a parent that starts
+// the run and does what each result says, and its sub-agents. Roles plays the
+// roles, in a sub-agent or headless.
+func Hosted(task, flags string, roles modeltest.Script) modeltest.Script {
+	agent := regexp.MustCompile("with the turn that you were given and the role `(\\w+)`")
+	return func(request modeltest.Request) modeltest.Step {
+		if role, _ := request.Turn(); role != "" {
+			return roles(request)
+		}
+		if match := agent.FindStringSubmatch(request.System); match != nil {
+			return subagent(request, match[1], roles)
+		}
+		if len(request.Results) == 0 {
+			return modeltest.Use(modeltest.Tool("plan", "task", task, "flags", flags))
+		}
+		return Follow(request.Results[len(request.Results)-1].Text)
+	}
+}
+
+// Follow is the step of a parent that does what a result says.
+func Follow(result string) modeltest.Step {
+	if match := regexp.MustCompile(`Start (\S+) in the foreground with the prompt "(.*?)"`).FindStringSubmatch(result); match != nil {
+		return modeltest.Use(modeltest.Tool("Agent", "subagent_type", match[1], "description", match[1], "prompt", match[2], "run_in_background", false))
+	}
+	if match := regexp.MustCompile(`ralplan run (\w+): running`).FindStringSubmatch(result); match != nil {
+		return modeltest.Use(modeltest.Tool("resume", "run", match[1]))
+	}
+	return modeltest.Say("The plan is ready. Type approve, reject or cancel, or say what to change.")
+}
+
+// subagent shows roles its brief as the prompt, and sends its steps as MCP calls.
+func subagent(request modeltest.Request, role string, roles modeltest.Script) modeltest.Step {
+	turn := regexp.MustCompile(`turn (\w+\.\d+)`).FindStringSubmatch(request.Prompt)[1]
+	if len(request.Results) == 0 {
+		return modeltest.Use(modeltest.Tool("brief", "turn", turn, "role", role))
+	}
+	if last := request.Results[len(request.Results)-1]; last.IsError || strings.HasPrefix(last.Text, "Accepted.") {
+		return modeltest.Say(last.Text[strings.IndexByte(last.Text, '\n')+1:])
+	}
+	request.Prompt, request.Results, request.Steps = request.Results[0].Text, request.Results[1:], request.Steps-1
+	step := roles(request)
+	var calls []modeltest.Call
+	for _, call := range step.Calls {
+		pairs := []any{"turn", turn}
+		for name, value := range fields(call.Args) {
+			pairs = append(pairs, name, value)
+		}
+		calls = append(calls, modeltest.Tool(call.Tool, pairs...))
+	}
+	for _, reply := range fields(step.Reply) {
+		calls = append(calls, modeltest.Tool("submit", "turn", turn, "role", role, "reply", reply))
+	}
+	return modeltest.Step{Text: step.Text, Calls: calls, Fault: step.Fault}
+}
+
+func fields(object json.RawMessage) (fields map[string]json.RawMessage) {
+	_ = json.Unmarshal(object, &fields) // a step without a reply has none
+	return fields
+}
