@@ -19,9 +19,9 @@ import (
 
 // Rule is one thing that a plan must get right.
 type Rule struct {
-	Name string
-	Doc  string
-	own  bool // it holds only for ralplan's format
+	Name string `json:"name"`
+	Doc  string `json:"doc"`
+	own  bool   // it holds only for ralplan's format
 	run  func(*pass)
 }
 
@@ -82,7 +82,7 @@ func (r Report) Errors() []Finding {
 
 // Plan runs the rules over a plan's whole text.
 func Plan(ctx context.Context, r *repo.Repo, text string, o Options) (Report, error) {
-	if err := knownRules(o.Off); err != nil {
+	if err := KnownRules(o.Off); err != nil {
 		return Report{}, err
 	}
 	p, err := newPass(ctx, r, norm.NFC.String(text), o)
@@ -104,7 +104,8 @@ func Plan(ctx context.Context, r *repo.Repo, text string, o Options) (Report, er
 	return Report{tasksOf(p.Tasks), p.findings}, cmp.Or(p.err, ctx.Err())
 }
 
-func knownRules(wanted []string) error {
+// KnownRules refuses a name that is no rule's, so that a typo does not leave one switched on.
+func KnownRules(wanted []string) error {
 	var names []string
 	for _, rule := range Rules() {
 		names = append(names, rule.Name)

@@ -19,7 +19,7 @@ var noTasks = Rule{
 			p.report(Error, p.headingLine(plan.HeadingTasks), "the plan has no tasks", "add 3 to 6 under `## Tasks`, each headed like `### Task 1: Title`")
 		default:
 			// The tasks may be in a sibling file, or in a form that the reader does not know.
-			elsewhere := slices.ContainsFunc(p.Mentions, func(m outline.Mention) bool {
+			elsewhere := strings.Contains(fold(p.Body.String()), "tasks.md") || slices.ContainsFunc(p.Mentions, func(m outline.Mention) bool {
 				name := baseName(m.Path)
 				return strings.HasSuffix(name, ".md") && (strings.Contains(name, "task") || strings.Contains(name, "plan"))
 			})

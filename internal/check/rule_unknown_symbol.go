@@ -23,10 +23,10 @@ var unknownSymbol = Rule{
 			if shown[name.Name] || i >= maxUnknown {
 				continue
 			}
-			// What a plan only uses may be a library's, so that takes a near match as well.
+			// What a plan uses may be a library's, and what it removes may be gone already, so that takes a near match as well.
 			if near, ok := nearestName(name.Name, known); ok {
 				p.report(Warning, name.Row, markdown.InlineCode(name.Name)+" is nowhere in the repository", "did you mean "+markdown.InlineCode(near)+"?")
-			} else if name.Intent != outline.Uses {
+			} else if name.Intent == outline.Edits {
 				p.report(Warning, name.Row, markdown.InlineCode(name.Name)+" is nowhere in the repository", "correct the name, or say which task adds it")
 			}
 		}

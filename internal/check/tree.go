@@ -2,6 +2,7 @@ package check
 
 import (
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -82,7 +83,7 @@ func (t *tree) resolve(written string) []string {
 			return []string{file}
 		case endsIn(folded, tail):
 			ending = append(ending, file)
-		case endsIn(tail, folded) && t.isPrefix(written, tail[:len(tail)-len(folded)]) && (longest == nil || len(file) > len(longest[0])):
+		case endsIn(tail, folded) && t.isHome(written, tail[:len(tail)-len(folded)], file) && (longest == nil || len(file) > len(longest[0])):
 			longest = []string{file}
 		}
 	}
@@ -92,10 +93,11 @@ func (t *tree) resolve(written string) []string {
 	return longest
 }
 
-// isPrefix reports whether the start of a path can be where its author keeps the repository.
-func (t *tree) isPrefix(written, start string) bool {
+// isHome reports whether the start of a path can be where its author keeps the
+// repository. Any project has a README.md, so a file at the top needs our name before it.
+func (t *tree) isHome(written, start, file string) bool {
 	first, _, _ := strings.Cut(start, "/")
-	return isOutside(written) || !t.folders()[first]
+	return (isOutside(written) || !t.folders()[first]) && (isDeep(file) || path.Base(start) == fold(filepath.Base(t.repo.Root())))
 }
 
 // bare removes what only says where a path starts: "../", "/", "@/" or an elided "…/".

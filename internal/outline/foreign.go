@@ -75,6 +75,10 @@ func (r foreignReader) label(i int) {
 		r.depend(owner, line.Number, value)
 		return
 	}
+	// "- [ ] Write tests: …" is work, not a label.
+	if _, checkbox := markdown.CutCheckbox(line.Text); checkbox && weight(label) > 1 && topicOf(label) != criteriaTopic {
+		return
+	}
 	// "Test: `a_test.go`" names a file, and proves nothing.
 	if references := plan.References(line); len(references) > 0 && weight(markdown.WithoutCode(value)) == 0 {
 		return
@@ -175,8 +179,9 @@ func (r foreignReader) row(line markdown.Line, header []string) {
 
 func (r foreignReader) depend(task *Task, line int, value string) {
 	for _, n := range leadingTasks(value) {
-		// A bare number that is no task may be a version or an issue.
-		if other := r.index.find(n, task); other != nil || n.unit != "" && r.index.units[n.unit] {
+		// A long or dotted number that is no task may be an issue or a version.
+		unknown := r.index.byID[n.id] == nil && (n.unit != "" && r.index.units[n.unit] || n.unit == "" && len(n.id) <= 2)
+		if other := r.index.find(n, task); other != nil || unknown {
 			task.DependsOn = append(task.DependsOn, Dependency{line, n.name, other})
 		}
 	}

@@ -91,7 +91,7 @@ func (c *context) intents(line markdown.Line, objects []object) []Intent {
 		whole, after := gap(line.Raw, objects, i), gap(line.Raw, objects, i+1)
 		before := whole[strings.LastIndexAny(whole, ".;|。")+1:]
 		intent := verbBefore(before)
-		if marked := verbAfter(after, line.Kind == markdown.Row); marked == Creates || intent == Unsaid {
+		if marked := verbAfter(after); marked == Creates || intent == Unsaid {
 			intent = marked
 		}
 		switch {
@@ -135,7 +135,7 @@ func verbBefore(text string) Intent {
 }
 
 // verbAfter reads "… (new)", "…을 수정한다" and "…を変更".
-func verbAfter(text string, inRow bool) Intent {
+func verbAfter(text string) Intent {
 	clause := firstClause(text)
 	intent, _ := verbOf(clause)
 	bracketed := strings.HasPrefix(strings.TrimLeft(text, " *"), "(") || strings.HasPrefix(strings.TrimLeft(text, " *"), "[")
@@ -146,7 +146,7 @@ func verbAfter(text string, inRow bool) Intent {
 	case intent == Unsaid:
 	case intent == Creates && (bracketed || strings.HasPrefix(opening, "new")):
 		return Creates
-	case direct && (bracketed && weight(clause) == 1 || !isLatin(opening[0]) && !inRow && !strings.ContainsAny(clause, ":—–-")):
+	case direct && (bracketed && weight(clause) == 1 || !isLatin(opening[0]) && !strings.ContainsAny(clause, ":—–-")):
 		return intent
 	}
 	return Unsaid

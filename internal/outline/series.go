@@ -4,30 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
-	"strings"
 
 	"ralplan/internal/markdown"
-)
-
-// rank says how surely a series is the plan's tasks; the lowest wins.
-type rank int
-
-const (
-	unitHeadings       rank = iota // "### Phase 1"
-	looseHeadings                  // "### M1", in a section of tasks or work
-	numberedHeadings               // "### 1.", in a section of tasks
-	unitLines                      // "**Step 1**", "- [ ] T001"
-	strayLooseHeadings             // "## M1", in no such section
-	checklistHeadings              // "## 1.", over checkboxes
-	plainHeadings                  // any subheading of a section of tasks
-	taskList                       // a list or table in a section of tasks
-	workHeadings                   // "### 1.", in a section that may hold tasks
-	asideHeadings                  // "### Phase 1", in a section about something else
-	workList                       // a numbered list in a section that may hold tasks
-	taskBullets                    // plain bullets in a section of tasks
-	strayHeadings                  // "## 1.", with no topic
-	strayList                      // checkboxes or a numbered list under no topic
-	notTasks
 )
 
 // series is a run of headings, items or rows that are numbered alike.
@@ -76,7 +54,10 @@ func findSeries(body markdown.Lines, scopes []scope) []*series {
 		switch line.Kind {
 		case markdown.Heading:
 			n, lines = numberingOf(line.Text), body.Under(i)
-			key.rank = rankHeading(n, lines, scopes[i])
+			// "### Phase 1 risks" under "## Phase 1" is part of that task.
+			if above := scopes[i].heading; n.unit == "" || above < 0 || numberingOf(body[above].Text).name != n.name {
+				key.rank = rankHeading(n, lines, scopes[i])
+			}
 		case markdown.Item, markdown.Text:
 			n, key.rank = rankLine(line, scopes[i].topic)
 			if key.rank != notTasks {
@@ -107,6 +88,8 @@ func findSeries(body markdown.Lines, scopes []scope) []*series {
 		}
 		s.tasks = append(s.tasks, &Task{ID: n.id, Name: n.name, Title: n.title, Line: line.Number, Lines: lines, unit: n.unit})
 	}
+	// A title such as "Phase 2: Billing" names the plan, not a task in it.
+	all = slices.DeleteFunc(all, func(s *series) bool { return s.kind == markdown.Heading && s.level == 1 && len(s.tasks) == 1 })
 	sizes := map[*series]int{}
 	for _, s := range all {
 		if sizes[s] = s.size(); len(s.tasks) == 1 {
@@ -115,109 +98,4 @@ func findSeries(body markdown.Lines, scopes []scope) []*series {
 	}
 	slices.SortStableFunc(all, func(a, b *series) int { return cmp.Or(cmp.Compare(a.rank, b.rank), sizes[b]-sizes[a]) })
 	return all
-}
-
-func rankHeading(n numbering, lines markdown.Lines, in scope) rank {
-	inWork := in.topic == tasksTopic || in.topic == workTopic
-	switch {
-	case n.unit != "" && !n.loose && (inWork || in.topic == noTopic):
-		return unitHeadings
-	case n.unit != "" && !n.loose:
-		return asideHeadings
-	case n.unit != "" && inWork:
-		return looseHeadings
-	case n.unit != "" && in.topic == noTopic:
-		return strayLooseHeadings
-	case n.id != "" && in.topic == tasksTopic:
-		return numberedHeadings
-	case n.id != "" && (inWork || in.topic == noTopic) && opensWithCheckbox(lines):
-		return checklistHeadings
-	case n.id != "" && in.topic == workTopic:
-		return workHeadings
-	case n.id != "" && in.topic == noTopic && topicOf(n.title) == noTopic && namesFile(lines):
-		return strayHeadings
-	case n.id == "" && in.topic == tasksTopic && in.heading == in.section && topicOf(n.title) != asideTopic:
-		return plainHeadings
-	}
-	return notTasks
-}
-
-func opensWithCheckbox(section markdown.Lines) bool {
-	for _, line := range section[1:] {
-		if line.Kind == markdown.Item || line.Kind == markdown.Heading {
-			_, found := markdown.CutCheckbox(line.Text)
-			return found
-		}
-	}
-	return false
-}
-
-func rankLine(line markdown.Line, in topic) (numbering, rank) {
-	text, checkbox := markdown.CutCheckbox(line.Text)
-	bold := strings.HasPrefix(text, "**")
-	inWork := in == tasksTopic || in == workTopic
-	if !inWork && in != noTopic && !checkbox || line.Level > 1 && !checkbox {
-		return numbering{}, notTasks
-	}
-	n := numberingOf(text)
-	if line.Kind == markdown.Item && n.id == "" && len(line.Marker) > 1 {
-		n.id = line.Marker[:len(line.Marker)-1]
-		n.name = "Task " + n.id
-	}
-	switch {
-	case n.unit != "" && (!n.loose || inWork || checkbox && n.unit == "t") && (bold || checkbox || line.Kind == markdown.Item && inWork || opensWithColon(text, n)):
-		if in == criteriaTopic || in == asideTopic {
-			return n, notTasks
-		}
-		return n, unitLines
-	case line.Level > 1 || line.Kind == markdown.Text && (!bold || n.id == ""):
-		return n, notTasks
-	case in == tasksTopic && (n.id != "" || checkbox):
-		n.unit = ""
-		return n, taskList
-	case in == workTopic && (n.id != "" || checkbox):
-		n.unit = ""
-		return n, workList
-	case in == tasksTopic:
-		return n, taskBullets
-	case in == noTopic && (checkbox || n.id != "" && !bold):
-		n.unit = ""
-		return n, strayList
-	}
-	return n, notTasks
-}
-
-func opensWithColon(text string, n numbering) bool {
-	rest, _ := strings.CutPrefix(text, n.name)
-	return strings.HasPrefix(rest, ":") || strings.HasPrefix(rest, "：")
-}
-
-// lineTask returns an item with what is nested in it, or a paragraph with all
-// that follows it up to the next of its kind.
-func lineTask(body markdown.Lines, i int, n numbering) markdown.Lines {
-	if body[i].Kind == markdown.Item {
-		return body.Under(i)
-	}
-	end := i + 1
-	for ; end < len(body) && body[end].Kind != markdown.Heading; end++ {
-		if body[end].Kind == markdown.Text {
-			if next := numberingOf(body[end].Text); next.id != "" && next.unit == n.unit {
-				break
-			}
-		}
-	}
-	return body[i:end]
-}
-
-func rankRow(header, cells []string, in topic) (numbering, rank) {
-	if len(cells) < 2 || len(header) < 2 || in != tasksTopic && in != workTopic && in != noTopic {
-		return numbering{}, notTasks
-	}
-	n := numberingOf(cells[0] + " ")
-	ofTasks := words().Unit.is(header[0]) || words().Unit.is(header[1])
-	if n.id == "" || in != tasksTopic && !ofTasks && (n.unit == "" || n.loose) {
-		return n, notTasks
-	}
-	n.title = cmp.Or(n.title, tidyTitle(cells[1]))
-	return n, taskList
 }

@@ -67,14 +67,17 @@ func Placeholder(line markdown.Line) (found string, alone bool) {
 }
 
 // SpeaksOfFailure reports whether any line says what happens when something goes wrong.
-func SpeaksOfFailure(lines markdown.Lines) bool { return speaksOf(lines, words().Failure) }
+// A name such as `errors.go` says nothing.
+func SpeaksOfFailure(lines markdown.Lines) bool {
+	return slices.ContainsFunc(lines, func(line markdown.Line) bool {
+		return line.Kind != markdown.Hidden && words().Failure.in(fold(markdown.WithoutCode(line.Text)))
+	})
+}
 
 // SpeaksOfTests reports whether any line mentions testing or verifying.
-func SpeaksOfTests(lines markdown.Lines) bool { return speaksOf(lines, words().Verification) }
-
-func speaksOf(lines markdown.Lines, subject terms) bool {
+func SpeaksOfTests(lines markdown.Lines) bool {
 	return slices.ContainsFunc(lines, func(line markdown.Line) bool {
-		return line.Kind != markdown.Hidden && subject.in(fold(line.Text))
+		return line.Kind != markdown.Hidden && words().Verification.in(fold(line.Text))
 	})
 }
 

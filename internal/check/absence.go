@@ -1,0 +1,99 @@
+package check
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"ralplan/internal/git"
+	"ralplan/internal/markdown"
+	"ralplan/internal/outline"
+	"ralplan/internal/repo"
+)
+
+// This file holds the innocent reasons for which a path is not in the repository.
+
+// generated holds the folders whose files are built or installed, and so are in no checkout.
+var generated = []string{"node_modules", "dist", "build", "target", "out", "vendor", "site-packages", ".venv", "coverage", ".next", "generated"}
+
+// isMissing leaves out all that merely looks like a path, or could be elsewhere.
+func (p *pass) isMissing(c cited) bool {
+	if c.files != nil || c.planned != nil || isPattern(c.Path) || strings.HasSuffix(c.Path, "/") || strings.HasPrefix(c.Path, "@") ||
+		isOutside(c.Path) || repo.Withheld(c.Path) || p.tree.repo.Has(c.Path) {
+		return false
+	}
+	parts := strings.Split(fold(c.Path), "/")
+	if slices.ContainsFunc(parts[:len(parts)-1], func(dir string) bool { return slices.Contains(generated, dir) && !p.tree.folders()[dir] }) {
+		return false
+	}
+	// "project/main.go" may be the main.go at the top, under the name of its author's folder.
+	if len(parts) == 2 && !p.tree.folders()[parts[0]] && p.tree.repo.Has(path.Base(c.Path)) {
+		return false
+	}
+	// "example.com:443", "Node.js" and "config.retries" are no files.
+	extension := path.Ext(parts[len(parts)-1])
+	known := extension != "" && (p.tree.extensions()[extension] || repo.IsCode("x"+extension) || isSettings(extension))
+	if len(parts) == 1 {
+		return known && (c.Line > 0 || !libraryName().MatchString(parts[0]))
+	}
+	return known && !hostName().MatchString(parts[0]) || c.Line > 0 && p.tree.folders()[parts[0]]
+}
+
+var (
+	libraryName = lazy(`^(?:node|next|nuxt|vue|react|three|chart|d3|express|nest|angular|ember|alpine|solid|p5|pdf|video|highlight|day|moment)\.js$`)
+	hostName    = lazy(`\.(?:com|org|net|io|dev|in)$`)
+)
+
+// isStranger reports whether nothing ties a missing path to this repository.
+func (p *pass) isStranger(written string) bool {
+	if first, _, deep := strings.Cut(written, "/"); deep {
+		return !p.tree.folders()[fold(first)]
+	}
+	_, near := p.tree.nearest(written)
+	return !near
+}
+
+// ignored returns the paths that git ignores: built on their author's machine, and absent from a fresh checkout.
+func (p *pass) ignored(missing []cited) map[string]bool {
+	ignored := map[string]bool{}
+	if !p.tree.repo.IsGit() {
+		return ignored
+	}
+	var paths strings.Builder
+	for _, c := range missing {
+		paths.WriteString("./" + c.Path + "\x00")
+	}
+	cmd := git.Command(p.ctx, p.tree.repo.Root(), "check-ignore", "--no-index", "--stdin", "-z")
+	cmd.Stdin = strings.NewReader(paths.String())
+	listed, _ := cmd.Output() // it fails when it ignores none
+	for _, name := range git.Fields(string(listed)) {
+		ignored[strings.TrimPrefix(name, "./")] = true
+	}
+	return ignored
+}
+
+// hint is the first place where a plan shows a file without saying what becomes of it.
+type hint struct {
+	row  int
+	task *outline.Task // nil in a block of code, such as a tree of files
+}
+
+func (h hint) mayPrecede(c cited) bool { return h.task == nil || h.row < c.Row && h.task != c.Task }
+
+// perhapsCreated returns, by name, the files that a plan may create without saying so.
+func (p *pass) perhapsCreated() map[string]hint {
+	hints := map[string]hint{}
+	for _, m := range slices.Backward(p.Mentions) {
+		if m.Task != nil && m.Line == 0 && m.Intent == outline.Unsaid {
+			hints[baseName(m.Path)] = hint{m.Row, m.Task}
+		}
+	}
+	for _, line := range p.Body {
+		if line.Kind == markdown.Code {
+			for word := range strings.FieldsSeq(line.Text) {
+				hints[baseName(word)] = hint{}
+			}
+		}
+	}
+	return hints
+}

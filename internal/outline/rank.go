@@ -1,0 +1,140 @@
+package outline
+
+import (
+	"cmp"
+	"strings"
+
+	"ralplan/internal/markdown"
+)
+
+// rank says how surely a series is the plan's tasks; the lowest wins.
+type rank int
+
+const (
+	unitHeadings       rank = iota // "### Phase 1"
+	looseHeadings                  // "### M1", in a section of tasks or work
+	numberedHeadings               // "### 1.", in a section of tasks
+	unitLines                      // "**Step 1**", "- [ ] T001"
+	strayLooseHeadings             // "## M1", in no such section
+	checklistHeadings              // "## 1.", over checkboxes
+	plainHeadings                  // any subheading of a section of tasks
+	taskList                       // a list or table in a section of tasks
+	workHeadings                   // "### 1.", in a section that may hold tasks
+	asideHeadings                  // "### Phase 1", in a section about something else
+	workList                       // a numbered list in a section that may hold tasks
+	taskBullets                    // plain bullets in a section of tasks
+	strayHeadings                  // "## 1.", with no topic
+	strayList                      // checkboxes or a numbered list under no topic
+	notTasks
+)
+
+func rankHeading(n numbering, lines markdown.Lines, in scope) rank {
+	inWork := in.topic == tasksTopic || in.topic == workTopic
+	switch {
+	case n.unit != "" && !n.loose && (inWork || in.topic == noTopic):
+		return unitHeadings
+	case n.unit != "" && !n.loose:
+		return asideHeadings
+	case n.unit != "" && inWork:
+		return looseHeadings
+	case n.unit != "" && in.topic == noTopic:
+		return strayLooseHeadings
+	case n.id != "" && in.topic == tasksTopic:
+		return numberedHeadings
+	case n.id != "" && (inWork || in.topic == noTopic) && opensWithCheckbox(lines):
+		return checklistHeadings
+	case n.id != "" && in.topic == workTopic:
+		return workHeadings
+	case n.id != "" && in.topic == noTopic && namesWork(n.title) && namesFile(lines):
+		return strayHeadings
+	case n.id == "" && in.topic == tasksTopic && in.heading == in.section && topicOf(n.title) != asideTopic:
+		return plainHeadings
+	}
+	return notTasks
+}
+
+// namesWork tells "1. Add a retry" and "2. `pay/charge.go`" from "1. Overview".
+func namesWork(title string) bool {
+	intent, _ := verbOf(fold(title))
+	return intent != Unsaid && topicOf(title) != workTopic || strings.HasPrefix(title, "`")
+}
+
+func opensWithCheckbox(section markdown.Lines) bool {
+	for _, line := range section[1:] {
+		if line.Kind == markdown.Item || line.Kind == markdown.Heading {
+			_, found := markdown.CutCheckbox(line.Text)
+			return found
+		}
+	}
+	return false
+}
+
+func rankLine(line markdown.Line, in topic) (numbering, rank) {
+	text, checkbox := markdown.CutCheckbox(line.Text)
+	bold := strings.HasPrefix(text, "**")
+	inWork := in == tasksTopic || in == workTopic
+	if !inWork && in != noTopic && !checkbox || line.Level > 1 && !checkbox {
+		return numbering{}, notTasks
+	}
+	n := numberingOf(text)
+	if line.Kind == markdown.Item && n.id == "" && len(line.Marker) > 1 {
+		n.id = line.Marker[:len(line.Marker)-1]
+		n.name = "Task " + n.id
+	}
+	switch {
+	case n.unit != "" && (!n.loose || inWork || checkbox && n.unit == "t") && (bold || checkbox || line.Kind == markdown.Item && inWork || opensWithColon(text, n)):
+		if in == criteriaTopic || in == asideTopic {
+			return n, notTasks
+		}
+		return n, unitLines
+	case line.Level > 1 || line.Kind == markdown.Text && (!bold || n.id == ""):
+		return n, notTasks
+	case in == tasksTopic && (n.id != "" || checkbox):
+		n.unit = ""
+		return n, taskList
+	case in == workTopic && (n.id != "" || checkbox):
+		n.unit = ""
+		return n, workList
+	case in == tasksTopic:
+		return n, taskBullets
+	case in == noTopic && (checkbox || n.id != "" && !bold):
+		n.unit = ""
+		return n, strayList
+	}
+	return n, notTasks
+}
+
+func opensWithColon(text string, n numbering) bool {
+	rest, _ := strings.CutPrefix(text, n.name)
+	return strings.HasPrefix(rest, ":") || strings.HasPrefix(rest, "：")
+}
+
+// lineTask returns an item with what is nested in it, or a paragraph with all
+// that follows it up to the next of its kind.
+func lineTask(body markdown.Lines, i int, n numbering) markdown.Lines {
+	if body[i].Kind == markdown.Item {
+		return body.Under(i)
+	}
+	end := i + 1
+	for ; end < len(body) && body[end].Kind != markdown.Heading; end++ {
+		if body[end].Kind == markdown.Text {
+			if next := numberingOf(body[end].Text); next.id != "" && next.unit == n.unit {
+				break
+			}
+		}
+	}
+	return body[i:end]
+}
+
+func rankRow(header, cells []string, in topic) (numbering, rank) {
+	if len(cells) < 2 || len(header) < 2 || in != tasksTopic && in != workTopic && in != noTopic {
+		return numbering{}, notTasks
+	}
+	n := numberingOf(cells[0] + " ")
+	ofTasks := words().Unit.is(header[0]) || words().Unit.is(header[1])
+	if n.id == "" || in != tasksTopic && !ofTasks && (n.unit == "" || n.loose) {
+		return n, notTasks
+	}
+	n.title = cmp.Or(n.title, tidyTitle(cells[1]))
+	return n, taskList
+}
