@@ -43,7 +43,7 @@ type Draft struct {
 	Title        string       `json:"title" jsonschema:"a few words; names the file"`
 	Breaks       string       `json:"breaks" jsonschema:"what stops working or behaves differently, and for whom"`
 	Irreversible string       `json:"irreversible" jsonschema:"what cannot be undone"`
-	Decisions    []string     `json:"decisions,omitempty" jsonschema:"choices that are the approver's, each with the answer assumed"`
+	Decisions    []string     `json:"decisions,omitempty" jsonschema:"what the approver must confirm or do, other than answer a question"`
 	Context      string       `json:"context" jsonschema:"how the code works today, with citations"`
 	Objectives   []string     `json:"objectives" jsonschema:"measurable end states"`
 	Principles   []string     `json:"principles" jsonschema:"3 to 5"`
