@@ -57,16 +57,7 @@ func (s *session) recast(ctx context.Context) error {
 		return nil
 	}
 	before, job := s.journal.Casting, s.journal.State.Terms.Job
-	settings := s.Settings
-	settings.Budget, settings.Timeout = before.Budget, before.Timeout
-	// A journal can arrive in a clone, so it never chooses a remote address for a key.
-	if isLoopback(before.BaseURL) {
-		settings.BaseURL = before.BaseURL
-	}
-	for _, role := range job.Roles() {
-		settings.Role(string(role)).Backend = before.Players[role].Spec
-	}
-	settings, err := s.withFlags(settings)
+	settings, err := s.withFlags(castAs(s.Settings, before))
 	if err != nil {
 		return err
 	}
@@ -83,6 +74,24 @@ func (s *session) recast(ctx context.Context) error {
 		return nil
 	}
 	return s.journal.Append(store.Entry{Casting: &casting})
+}
+
+// CastAs gives the driver's new runs the players and limits of an earlier one,
+// except where a flag names others.
+func (d *Driver) CastAs(run *store.Run) { d.Settings = castAs(d.Settings, run.Casting) }
+
+func castAs(settings config.Settings, before store.Casting) config.Settings {
+	settings.Budget, settings.Timeout = before.Budget, before.Timeout
+	// A journal can arrive in a clone, so it never chooses a remote address for a key.
+	if isLoopback(before.BaseURL) {
+		settings.BaseURL = before.BaseURL
+	}
+	for _, role := range consensus.Planning.Roles() {
+		if player, played := before.Players[role]; played {
+			settings.Role(string(role)).Backend = player.Spec
+		}
+	}
+	return settings
 }
 
 func isLoopback(address string) bool {
