@@ -1,0 +1,27 @@
+// Opens cited code below the passage that cites it.
+
+import { call } from "./api.js";
+import { fill, h } from "./dom.js";
+
+const opened = new WeakMap();
+
+export async function toggleCode(button, citation) {
+  const open = opened.get(button);
+  button.setAttribute("aria-expanded", !open);
+  if (open) {
+    opened.delete(button);
+    open.remove();
+    return;
+  }
+  const figure = h("figure.excerpt");
+  opened.set(button, figure);
+  const close = h("button.quiet", { onclick: () => (toggleCode(button), button.focus()) }, "Close");
+  try {
+    const { path, first, lines, from, to, note } = await call("code", citation);
+    const row = (line, i) => h(first + i >= from && first + i <= to ? "div.cited" : "div", { "data-line": first + i }, line);
+    fill(figure, h("figcaption", h("span", path), note && h("span.note", note), close), h("pre", { tabindex: 0 }, h("code", lines.map(row))));
+  } catch (error) {
+    fill(figure, h("figcaption", h("span.note", error.message), close));
+  }
+  if (opened.get(button) === figure) button.closest(".part, .field, .banner").after(figure);
+}
