@@ -59,7 +59,13 @@ func (a *app) drive(cmd *cobra.Command, call func(context.Context, *planning.Dri
 	}
 	progress := tui.NewProgress(a.stderr)
 	driver.Watcher, driver.User = progress, planning.Absent{}
+	if a.atTerminal() {
+		driver.User = tui.User{Prompter: tui.NewPrompter(a.stdin, a.stderr), Progress: progress}
+	}
 	report, err := call(cmd.Context(), driver)
 	progress.Close()
+	if err == nil && a.endsInChoice(report) {
+		return a.choose(cmd, report)
+	}
 	return a.conclude(report, err)
 }

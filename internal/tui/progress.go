@@ -1,37 +1,72 @@
-// Package tui is everything that knows about the terminal.
 package tui
 
 import (
+	"cmp"
 	"fmt"
 	"os"
+	"strings"
+	"time"
 
+	"ralplan/internal/consensus"
 	"ralplan/internal/planning"
-	"ralplan/internal/text"
 )
 
-// Progress shows a planning run as it goes.
+var roleStyles = map[consensus.Role]style{
+	consensus.Analyst: cyan, consensus.Planner: blue, consensus.Architect: magenta, consensus.Critic: yellow,
+}
+
+// Progress shows a planning run as it goes. It is a planning.Watcher.
 type Progress struct {
-	out  *os.File
-	last string
+	board *Board
+	turn  planning.Progress // the one under way, if any
 }
 
 // NewProgress returns a Progress that writes to out.
-func NewProgress(out *os.File) *Progress { return &Progress{out: out} }
+func NewProgress(out *os.File) *Progress { return &Progress{board: NewBoard(out)} }
 
 // Update shows the turn under way.
-func (p *Progress) Update(progress planning.Progress) {
-	activity := progress.Activity
-	if activity == "" {
-		activity = "on " + progress.Backend
+func (p *Progress) Update(turn planning.Progress) {
+	p.turn = turn
+	activity := cmp.Or(turn.Activity, "on "+turn.Backend)
+	if p.board.screen.live {
+		activity = cmp.Or(turn.Activity, "thinking")
 	}
-	if line := fmt.Sprintf("Round %d  %-9s  %s", progress.Round, progress.Role.Title(), activity); line != p.last {
-		p.last = line
-		p.Log(line)
+	rounds := ""
+	if turn.MaxRounds > 1 {
+		rounds = fmt.Sprintf("round %d of at most %d", turn.Round, turn.MaxRounds)
+	}
+	p.board.set(row{
+		line: p.label() + oneLine(activity), since: turn.Began,
+		detail: oneLine(dotted(Spending(turn.Usage), turn.Backend, rounds)),
+	})
+}
+
+// Log adds a line that stays. One that sums up the turn under way ends it.
+func (p *Progress) Log(line string) {
+	s := screenOf(p.board.out)
+	gist, ended := "", false
+	if p.turn.Role != "" {
+		gist, ended = strings.CutPrefix(line, fmt.Sprintf("Round %d  %-9s  ", p.turn.Round, p.turn.Role.Title()))
+	}
+	switch {
+	case !s.live:
+		p.board.Log(oneLine(line))
+	case ended:
+		p.board.Close()
+		summary := in(plain, gist).and(faint, "  "+duration(time.Since(p.turn.Began)))
+		const margin = len("x Round 1  Architect  ")
+		lines := s.wrap(summary, max(s.width-margin, narrowest))
+		p.board.log(s.paint(green, "✓ ") + p.label() + strings.Join(lines, "\n"+strings.Repeat(" ", margin)))
+	default:
+		p.board.log("  " + strings.Join(s.wrap(in(faint, line), s.width-2), "\n  "))
 	}
 }
 
-// Log adds a line that stays.
-func (p *Progress) Log(line string) { fmt.Fprintln(p.out, text.Printable(text.Line(line))) }
+// Close gives the terminal back, until the next Update.
+func (p *Progress) Close() { p.board.Close() }
 
-// Close gives the terminal back.
-func (p *Progress) Close() {}
+func (p *Progress) label() string {
+	s := p.board.screen
+	return s.paint(faint, fmt.Sprintf("Round %d", p.turn.Round)) + "  " +
+		s.paint(roleStyles[p.turn.Role].bold(), fmt.Sprintf("%-9s", p.turn.Role.Title())) + "  "
+}

@@ -1,0 +1,103 @@
+package tui
+
+import (
+	"cmp"
+	"strings"
+
+	"ralplan/internal/prose"
+)
+
+// labelStyles colours the labels that an approver looks for.
+var labelStyles = map[string]style{
+	"Still open": red, "Breaks": yellow, "Cannot be undone": magenta, "Your decision": blue,
+	"Pro": green, "Con": yellow, "Invalid because": red,
+}
+
+// maxLabel is the widest label that gets a column to itself.
+const maxLabel = len("Strongest objection")
+
+// blocks lays out a document, or a part of one.
+func (s *sheet) blocks(blocks []prose.Block) {
+	column, afterHeading := labelColumn(blocks), true
+	for i, block := range blocks {
+		inList := block.Kind == prose.Item && i > 0 && blocks[i-1].Kind == prose.Item
+		if !inList && (!afterHeading || block.Kind == prose.Heading && i > 0 && blocks[i-1].Level <= 2) {
+			s.gap()
+		}
+		margin := 2 + 2*block.Level
+		switch afterHeading = block.Kind == prose.Heading; block.Kind {
+		case prose.Heading:
+			s.documentHeading(block)
+			column = labelColumn(blocks[i+1:])
+		case prose.Paragraph:
+			s.line(margin, s.styled(plain, block.Spans))
+		case prose.Item:
+			s.item(block, column)
+		case prose.Code:
+			for line := range strings.SplitSeq(strings.ReplaceAll(block.Code, "\t", "    "), "\n") {
+				s.line(margin+2, in(cyan, line))
+			}
+		case prose.Table:
+			s.table(block.Rows)
+		}
+	}
+}
+
+// labelColumn is the width that aligns the labelled items up to the next heading.
+func labelColumn(blocks []prose.Block) int {
+	column := 0
+	for _, block := range blocks {
+		if block.Kind == prose.Heading {
+			break
+		}
+		if width := in(plain, block.Label).width(); block.Label != "" && width <= maxLabel {
+			column = max(column, width+2*block.Level)
+		}
+	}
+	return column
+}
+
+func (s *sheet) documentHeading(block prose.Block) {
+	if block.Level > 2 {
+		s.line(2, s.styled(bold, block.Spans))
+		return
+	}
+	title := s.styled(bold, block.Spans)
+	if rule := s.width - title.width() - 1; rule > 0 {
+		title = title.and(faint, " "+strings.Repeat("─", rule))
+	}
+	s.line(0, title)
+}
+
+func (s *sheet) item(block prose.Block, column int) {
+	lead, value := indent(2*block.Level), s.styled(plain, block.Spans)
+	label := in(cmp.Or(labelStyles[block.Label], faint), block.Label)
+	switch {
+	case block.Label == "":
+	case label.width() <= maxLabel && block.Marker == "":
+		s.hang(padded(append(lead, label...), column+2), value)
+		return
+	default:
+		value = append(label.and(faint, ": "), value...)
+	}
+	s.hang(lead.and(faint, cmp.Or(block.Marker, "•")+" "), value)
+}
+
+// table lays each row out as a record, since sentences do not fit in columns.
+func (s *sheet) table(rows [][]prose.Spans) {
+	head := rows[0]
+	if len(rows) > 1 {
+		rows = rows[1:]
+	}
+	for _, row := range rows {
+		for i, cell := range row {
+			lead := indent(4)
+			if i == 0 {
+				lead = in(faint, "  • ")
+			} else if i < len(head) {
+				lead = lead.and(faint, head[i].String()+"  ")
+			}
+			s.hang(lead, s.styled(plain, cell))
+		}
+	}
+}
