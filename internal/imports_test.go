@@ -11,13 +11,13 @@ import (
 // the layers below its own.
 var layers = []string{
 	"atomicfile text version",
-	"markdown proc statedir",
+	"host markdown proc readonly statedir",
 	"git shell",
 	"plan repo worktree",
 	"agent consensus outline prose sample toolserver",
 	"agent/client check config evidence gate price",
-	"agent/api agent/claude agent/codex approval comments role store",
-	"backend",
+	"agent/api agent/claude agent/codex approval role store",
+	"backend comments",
 	"execute planning",
 	"demo hook setup tui web",
 	"mcp",

@@ -5,7 +5,6 @@ import (
 	"math"
 	"runtime"
 	"slices"
-	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -15,44 +14,6 @@ import (
 // maxEvidence bounds the evidence in a brief, at about 60,000 tokens. Past it,
 // roles look things up for themselves.
 const maxEvidence = 200 << 10
-
-// library remembers the results of lookups, so that every brief of a run
-// repeats them to the byte and none is done twice.
-type library struct {
-	repo    *repo.Repo
-	mu      sync.Mutex
-	results map[string]result
-}
-
-type result struct {
-	text string // empty if the lookup failed
-	last int    // of a read, the last line shown
-}
-
-func newLibrary(r *repo.Repo) *library { return &library{repo: r, results: map[string]result{}} }
-
-func (l *library) look(ctx context.Context, lookup repo.Lookup) result {
-	key := lookup.String()
-	l.mu.Lock()
-	found, known := l.results[key]
-	l.mu.Unlock()
-	if known {
-		return found
-	}
-	var err error
-	if path, from, to, isRead := lookup.Span(); isRead {
-		found.text, found.last, err = l.repo.Excerpt(path, from, to)
-	} else {
-		found.text, err = l.repo.Look(ctx, lookup)
-	}
-	if err != nil {
-		found = result{}
-	}
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.results[key] = found
-	return found
-}
 
 // handout is the evidence of one brief. It hands over no line twice.
 type handout struct {
@@ -126,10 +87,4 @@ func (h *handout) unseen(lookup repo.Lookup) []repo.Lookup {
 		parts = append(parts, repo.ReadLookup(path, from, to))
 	}
 	return parts
-}
-
-// length is the number of lines in a file, and zero for one that cannot be read.
-func (l *library) length(path string) int {
-	lines, _ := l.repo.Lines(path)
-	return len(lines)
 }

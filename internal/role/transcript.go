@@ -26,7 +26,7 @@ func newTranscript(ctx context.Context, l *library) *transcript {
 
 func (t *transcript) say(content string) {
 	if content != "" {
-		t.blocks = append(t.blocks, agent.Block{Text: repo.Redact(content)})
+		t.blocks = append(t.blocks, agent.Block{Text: t.evidence.redact(content)})
 	}
 }
 
