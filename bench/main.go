@@ -23,7 +23,7 @@ type options struct {
 func main() {
 	o := options{only: regexp.MustCompile("")}
 	flag.StringVar(&o.clients, "clients", os.Getenv("RALPLAN_TEST_CLIENTS"), "the `folder` whose node_modules holds Claude Code and oh-my-claudecode")
-	flag.Func("only", "run the rows whose name, such as small/anthropic or hooks, matches this `regexp`", func(pattern string) (err error) {
+	flag.Func("only", "run the rows whose name, such as small/anthropic, matches this `regexp`", func(pattern string) (err error) {
 		o.only, err = regexp.Compile(pattern)
 		return err
 	})

@@ -29,6 +29,8 @@ var contenders = []contender{
 	{baseline, enterOMC},
 	{"anthropic", enterBackend("anthropic")},
 	{"claude", enterBackend("claude")},
+	{"plugin", enterPlugin("")},
+	{"plugin-host", enterPlugin("--backend host")},
 }
 
 // entry is a contender's command, and how the model behaves toward it.

@@ -2,9 +2,12 @@ package main
 
 import (
 	"errors"
+	"fmt"
+	"slices"
 
 	"ralplan/internal/consensus"
 	"ralplan/internal/modeltest"
+	"ralplan/internal/modeltest/scenario"
 	"ralplan/internal/plan"
 )
 
@@ -12,6 +15,25 @@ import (
 func enterBackend(backend string) func(*model, site) entry {
 	return func(m *model, _ site) entry {
 		return entry{args: []string{"ralplan", "--backend", backend, task}, script: m.playRole}
+	}
+}
+
+// enterPlugin is `/ralplan "task"` in a conversation with Claude Code.
+func enterPlugin(flags string) func(*model, site) entry {
+	return func(m *model, _ site) entry {
+		hosted := scenario.Hosted(task, flags, m.playRole)
+		return entry{
+			setup: []string{"ralplan", "setup", "claude", "--user"},
+			args:  []string{"claude", "-p", "--permission-mode", "acceptEdits"},
+			input: fmt.Sprintf("/ralplan %s %q", flags, task),
+			script: func(r modeltest.Request) modeltest.Step {
+				step := hosted(r)
+				if isParent := slices.Contains(r.Tools, "Agent"); isParent && step.Calls == nil {
+					return closingSummary() // a hook shows the plan, but OMC is charged for this too
+				}
+				return step
+			},
+		}
 	}
 }
 

@@ -138,6 +138,30 @@ func TestClientKeepsTheLoginInTheUsersSettings(t *testing.T) {
 	}
 }
 
+func TestCodexOnItsOwnLogin(t *testing.T) {
+	s := shopWith(t, "codex")
+	server := modeltest.Start(scenario.Script)
+	defer server.Close()
+	s.write(filepath.Join(s.home, ".codex/config.toml"), "openai_base_url = '"+server.URL+"/v1'\n")
+	s.write(filepath.Join(s.home, ".codex/auth.json"), `{"auth_mode": "apikey", "OPENAI_API_KEY": "dummy-stored-login"}`)
+	// This model calls tools directly, where the default writes JavaScript.
+	askAnalyst(s, "codex:gpt-5.5").wantExit(0).wantOutput("read docs/gateway.md")
+	if got := server.Exchanges()[0].Header.Get("Authorization"); got != "Bearer dummy-stored-login" {
+		t.Errorf("the login was %q", got)
+	}
+
+	other := modeltest.Start(scenario.Script)
+	defer other.Close()
+	s.setenv("OPENAI_BASE_URL=" + other.URL + "/v1")
+	askAnalyst(s, "codex").wantExit(0)
+	if got := other.Exchanges()[0].Header.Get("Authorization"); got != "" {
+		t.Errorf("another server was sent %q", got)
+	}
+
+	s.setenv("OPENAI_BASE_URL=" + strings.Replace(other.URL, "//", "//me:hunter2hunter2@", 1))
+	askAnalyst(s, "codex").wantExit(2).wantOutput("holds a key")
+}
+
 func TestClientThatCannotStartSaysWhy(t *testing.T) {
 	forClients(t, func(t *testing.T, s *sandbox, client string) {
 		askAnalyst(s, client).wantExit(2).wantOutput("not logged in", " login`")
