@@ -285,3 +285,17 @@ func TestAskChecksCitationsAndKeepsTheCircuitBreaker(t *testing.T) {
 }
 
 func TestCommandLine(t *testing.T) { runScripts(t, "loop", nil) }
+
+func TestAPlanMadeLocallyIsRevisedLocally(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	server := s.withModel(scenario.Script)
+	s.ralplan(scenario.Task, "--backend", "ollama:local").wantExit(0)
+	server.Play(func(request modeltest.Request) modeltest.Step {
+		if request.Protocol != modeltest.Chat {
+			t.Errorf("the revision went to %s", request.Model)
+		}
+		return modeltest.Fail(modeltest.Unauthorized)
+	})
+	s.ralplan("revise", "wait less").wantExit(2)
+}

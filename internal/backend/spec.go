@@ -62,3 +62,9 @@ func (s spec) String() string {
 	}
 	return s.kind + ":" + s.model
 }
+
+// SelfHosted reports whether a spec names a server of the user's own choosing.
+func SelfHosted(written string) bool {
+	s, _ := parseSpec(written)
+	return s.kind == "ollama" || s.kind == "compatible"
+}

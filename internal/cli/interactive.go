@@ -39,7 +39,7 @@ func finalQuestion() tui.Question {
 
 // endsInChoice reports whether a run has left a plan for the person at the terminal to decide on.
 func (a *app) endsInChoice(report planning.Report) bool {
-	return report.Status == planning.Status(plan.Pending) && report.Source.State.Terms.Interactive && a.atTerminal() && !onHost(report)
+	return report.Status == planning.Status(plan.Pending) && report.Source.State.Terms.Interactive && a.atTerminal() && !planning.Hosted(report.Source.Casting)
 }
 
 // choose puts the final choice of an interactive run.

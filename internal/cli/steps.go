@@ -2,9 +2,7 @@ package cli
 
 import (
 	"path/filepath"
-	"slices"
 
-	"ralplan/internal/backend"
 	"ralplan/internal/consensus"
 	"ralplan/internal/plan"
 	"ralplan/internal/planning"
@@ -21,7 +19,7 @@ func suggest(command, purpose string) tui.Step {
 func runSteps(report planning.Report, path string) []tui.Step {
 	cancel := suggest("cancel "+report.Run, "end it")
 	status := report.Status
-	if status == planning.Waiting && !onHost(report) {
+	if status == planning.Waiting && !planning.Hosted(report.Source.Casting) {
 		status = planning.Interrupted // at a question to the user
 	}
 	switch status {
@@ -43,13 +41,6 @@ func runSteps(report planning.Report, path string) []tui.Step {
 		return []tui.Step{suggest("review "+quoted(relative(path))+" --revise", "take it through the full loop, into a new plan")}
 	}
 	return []tui.Step{suggest(`"task"`, "plan a change")}
-}
-
-// onHost reports whether the user's own agent plays a role, and so also puts the questions.
-func onHost(report planning.Report) bool {
-	return slices.ContainsFunc(report.Job.Roles(), func(role consensus.Role) bool {
-		return report.Source.Casting.Players[role].Spec == backend.Host
-	})
 }
 
 // planSteps lists what the user can do with the plan at an absolute path.

@@ -3,11 +3,10 @@ package planning
 import (
 	"context"
 	"fmt"
-	"maps"
 	"net"
 	"net/url"
+	"path/filepath"
 	"reflect"
-	"slices"
 
 	"ralplan/internal/agent"
 	"ralplan/internal/backend"
@@ -16,8 +15,19 @@ import (
 	"ralplan/internal/store"
 )
 
-func hosted(casting store.Casting) bool {
-	return slices.ContainsFunc(slices.Collect(maps.Values(casting.Players)), func(p store.Player) bool { return p.Spec == backend.Host })
+// plays reports whether any role has a backend of some kind.
+func plays(casting store.Casting, ofKind func(spec string) bool) bool {
+	for _, player := range casting.Players {
+		if ofKind(player.Spec) {
+			return true
+		}
+	}
+	return false
+}
+
+// Hosted reports whether the user's own agent plays a role, and so also puts the questions.
+func Hosted(casting store.Casting) bool {
+	return plays(casting, func(spec string) bool { return spec == backend.Host })
 }
 
 func (d *Driver) withFlags(settings config.Settings) (config.Settings, error) {
@@ -79,6 +89,20 @@ func (s *session) recast(ctx context.Context) error {
 // CastAs gives the driver's new runs the players and limits of an earlier one,
 // except where a flag names others.
 func (d *Driver) CastAs(run *store.Run) { d.Settings = castAs(d.Settings, run.Casting) }
+
+// settingsFor keeps a plan that was made on the user's own server there: taking
+// the first backend that is ready would send its code somewhere else.
+func (d *Driver) settingsFor(planPath string) config.Settings {
+	name, err := filepath.Rel(d.Repo.Root(), planPath)
+	if err != nil || d.Settings.Backend != "" {
+		return d.Settings
+	}
+	runs, _ := d.Store.RunsOf(filepath.ToSlash(name))
+	if len(runs) > 0 && plays(runs[0].Casting, backend.SelfHosted) {
+		return castAs(d.Settings, runs[0].Casting)
+	}
+	return d.Settings
+}
 
 func castAs(settings config.Settings, before store.Casting) config.Settings {
 	settings.Budget, settings.Timeout = before.Budget, before.Timeout

@@ -115,7 +115,7 @@ func (s *session) takeTurns(ctx context.Context) error {
 		}
 		var err error
 		switch {
-		case turn.Role == consensus.User && s.User != nil && !hosted(s.journal.Casting):
+		case turn.Role == consensus.User && s.User != nil && !Hosted(s.journal.Casting):
 			err = s.askUser(ctx, turn)
 		case s.agents[turn.Role] != nil:
 			err = s.askModel(ctx, turn)

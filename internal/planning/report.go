@@ -132,7 +132,7 @@ func statusOf(r *repo.Repo, run *store.Run, busy bool) Status {
 		return Done
 	case run.End != nil:
 		return Status(planStatus(r, run.Plan))
-	case waitsForHost(run) && (!busy || hosted(run.Casting)):
+	case waitsForHost(run) && (!busy || Hosted(run.Casting)):
 		return Waiting
 	case busy:
 		return Running

@@ -60,7 +60,7 @@ func (d *Driver) Create(ctx context.Context, request Request) (string, error) {
 }
 
 func (d *Driver) create(ctx context.Context, request Request) (*session, error) {
-	settings, err := d.withFlags(d.Settings)
+	settings, err := d.withFlags(d.settingsFor(request.Plan))
 	if err != nil {
 		return nil, err
 	}
@@ -72,7 +72,7 @@ func (d *Driver) create(ctx context.Context, request Request) (*session, error) 
 	if start.Casting, err = s.cast(ctx, settings, start.Terms.Job); err != nil {
 		return nil, err
 	}
-	if _, absent := d.User.(Absent); absent && start.Terms.Interactive && !hosted(start.Casting) {
+	if _, absent := d.User.(Absent); absent && start.Terms.Interactive && !Hosted(start.Casting) {
 		return nil, ErrNoTerminal
 	}
 	if start.Terms.From == nil {
