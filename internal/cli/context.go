@@ -10,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"ralplan/internal/evidence"
-	"ralplan/internal/repo"
 	"ralplan/internal/text"
 )
 
@@ -42,7 +41,7 @@ traces in the task help most. Where nothing matches, it shows a map instead.`,
 			case limit < 1:
 				return fmt.Errorf("--limit is %d; give 1 or more", limit)
 			}
-			r, err := repo.Open(".")
+			r, err := a.repo()
 			if err != nil {
 				return err
 			}
