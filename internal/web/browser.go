@@ -6,6 +6,8 @@ import (
 	"os/exec"
 	"runtime"
 	"strings"
+
+	"ralplan/internal/proc"
 )
 
 // Launch opens the page in the user's browser, with the right to decide. That
@@ -13,9 +15,8 @@ import (
 func (s *Server) Launch() error {
 	ticket, withdraw := s.keys.issueTicket()
 	opener := browserCommand()
-	// The browser outlives ralplan, and its output is dropped since it may echo the ticket.
-	cmd := exec.Command(opener[0], append(opener[1:], s.address("ticket", ticket))...)
-	detach(cmd)
+	// The opener's output is dropped, since it may echo the ticket.
+	cmd := proc.Detached(opener[0], append(opener[1:], s.address("ticket", ticket))...)
 	if err := cmd.Start(); err != nil {
 		withdraw()
 		return fmt.Errorf("cannot start a browser: %w", err)

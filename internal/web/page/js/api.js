@@ -2,6 +2,8 @@
 
 let key;
 
+export class Stopped extends Error {}
+
 export async function signIn() {
   const given = new URLSearchParams(location.hash.slice(1));
   key = sessionStorage.ralplanKey ?? localStorage.ralplanKey;
@@ -22,7 +24,7 @@ export async function call(name, body = {}, { keepalive = false } = {}) {
       keepalive,
     });
   } catch {
-    throw new Error("ralplan has stopped; run ralplan open again, and your saved comments will be there");
+    throw new Stopped("the server has stopped; to go on, run ralplan open again, and your saved comments will be there");
   }
   if (!response.ok) throw new Error((await response.text()).trim());
   return response.json();

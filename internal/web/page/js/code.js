@@ -18,7 +18,7 @@ export async function toggleCode(button, citation) {
   const close = h("button.quiet", { onclick: () => (toggleCode(button), button.focus()) }, "Close");
   try {
     const { path, first, lines, from, to, note } = await call("code", citation);
-    const row = (line, i) => h(first + i >= from && first + i <= to ? "div.cited" : "div", { "data-line": first + i }, line);
+    const row = (line, i) => h(first + i >= from && first + i <= to ? "div.cited" : "div", { "data-line": first + i }, h("span", line));
     fill(figure, h("figcaption", h("span", path), note && h("span.note", note), close), h("pre", { tabindex: 0 }, h("code", lines.map(row))));
   } catch (error) {
     fill(figure, h("figcaption", h("span.note", error.message), close));

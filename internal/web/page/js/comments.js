@@ -65,7 +65,7 @@ function card(comment) {
 
 const states = { saved: "Saved, not sent yet", saving: "Saving…", failing: "Not saved: copy this text before you close the page" };
 
-function placeComments() {
+export function placeComments() {
   for (const [id, node] of cards) {
     const comment = comments.get(id);
     if (comment && (comment.text || comment === writing)) continue;

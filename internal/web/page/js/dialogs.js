@@ -45,7 +45,7 @@ export function approve(view) {
       cautions(view),
       open.map(({ spans }) => h("div.banner.bad", `Still open: ${plain(spans)}`)),
       view.commands && [h("p", view.rights), h("div.commands", view.commands.map((line) => h("code", line)))],
-      h("p.soft", view.errors ? "Edit the file, or request changes." : "Nothing runs until you start it. Your approval holds for this exact text, and any edit voids it."),
+      h("p.soft", view.errors ? "Edit the file, or request changes." : "Nothing runs until you start it. Any edit to the plan voids your approval."),
       kept(),
     ],
     verb: "Approve",

@@ -1,8 +1,8 @@
 // Keeps the page in step with the plan file and its run.
 
-import { call, signIn } from "./api.js";
+import { call, signIn, Stopped } from "./api.js";
 import { drawChanges } from "./changes.js";
-import { commentable } from "./comments.js";
+import { commentable, placeComments } from "./comments.js";
 import { approve, cautions, reject, revise } from "./dialogs.js";
 import { $, banner, capital, command, fill, h, pill } from "./dom.js";
 import { showView } from "./navigation.js";
@@ -26,8 +26,19 @@ function languageOf(words) {
   return share(/\p{sc=Han}/gu) > 0.05 ? "zh" : "en";
 }
 
+// load leaves an unchanged text alone, with the code that is open in it and the comment being typed.
 async function load() {
+  const before = view;
   view = await call("plan");
+  const focused = document.activeElement;
+  if (view.source !== before?.source || view.digest !== before.digest) drawText();
+  drawRounds(view);
+  drawChanges(view);
+  placeComments();
+  focused.focus({ preventScroll: true });
+}
+
+function drawText() {
   document.title = `${view.title} · ralplan`;
   $("main").lang = $("dialog").lang = languageOf(view.source || view.title);
   document.body.toggleAttribute("data-commenting", view.digest !== "");
@@ -40,8 +51,6 @@ async function load() {
     cautions(view),
   );
   drawPlan(view);
-  drawRounds(view);
-  drawChanges(view);
   $("[data-view=source]").textContent = view.source;
   $("#tabs").hidden = false;
   standing = null;
@@ -65,7 +74,7 @@ function drawStanding() {
   // A text that changes under the reader's eyes would be approved unread.
   banner($("#stale"), stale && h("div.steps",
     h("b", "The plan file has changed since you opened it."),
-    h("button", { onclick: () => load().then(refresh) }, "Show the new text"),
+    h("button", { onclick: () => load().then(refresh).catch(report) }, "Show the new text"),
   ));
   fill($("#outcome"),
     status === "approved" && h("div.banner.good", h("p", h("b", "Approved."), " Carry it out with one of these:"), view.next.map(command)),
@@ -90,7 +99,9 @@ async function refresh() {
 }
 
 function report(error) {
+  const expected = error instanceof Stopped && (standing === "approved" || standing === "rejected");
   const words = error ? `${capital(error.message)}.` : "";
+  $("#trouble").classList.toggle("bad", !expected);
   if ($("#trouble").textContent !== words) banner($("#trouble"), words);
 }
 
@@ -99,10 +110,13 @@ async function beat() {
   setTimeout(beat, pulseTime);
 }
 
-for (const [id, dialog] of Object.entries({ approve, reject, revise })) {
+for (const [id, dialog, status] of [["approve", approve, "approved"], ["reject", reject, "rejected"], ["revise", revise]]) {
   $(`#${id}`).onclick = async () => {
     if (!(await dialog(view))) return;
     scrollTo(0, 0);
+    // With --once the server is gone as soon as it has a decision.
+    if (status) pulse.status = status;
+    drawStanding();
     refresh().catch(report);
   };
 }

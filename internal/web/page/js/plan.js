@@ -48,7 +48,7 @@ function draw(section, view) {
 
 // findings draws the review's table, whose rows are "A1: problem | severity | outcome".
 function findings(rows, section) {
-  if (rows.some((row) => row.length !== 3)) return table(rows, section);
+  if (rows[0].map(plain).join() !== "Finding,Severity,Outcome" || rows.some((row) => row.length !== 3)) return table(rows, section);
   return h("div.findings", rows.slice(1).map(([[opening, ...rest], severity, outcome]) => {
     const [, id, words] = opening?.text.match(/^(?:([A-Z]\d+): )?(.*)$/) ?? [];
     const [fate, ...grounds] = plain(outcome).split(": ");

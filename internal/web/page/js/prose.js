@@ -45,8 +45,8 @@ export function blocks(all, section, drawTable = table) {
 function leaf({ kind, marker, label, spans, code }) {
   if (kind === "code") return h("div.block", h("pre", code));
   if (kind === "paragraph") return h("div.block", h("p", inline(spans)));
-  if (label) return field(label, inline(spans));
-  return h("div.item", h("span.marker", { "data-marker": marker ?? "•" }), h("div.value", inline(spans)));
+  if (label && !marker) return field(label, inline(spans));
+  return h("div.item", h("span.marker", { "data-marker": marker ?? "•" }), h("div.value", label && h("b", `${label}: `), inline(spans)));
 }
 
 export function table([head, ...rows], section) {

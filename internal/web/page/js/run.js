@@ -3,7 +3,7 @@
 import { call } from "./api.js";
 import { $, banner, capital, command, h } from "./dom.js";
 
-const roles = ["analyst", "planner", "architect", "critic"];
+const roles = ["planner", "architect", "critic"];
 
 function spending({ input_tokens, output_tokens, cache_read_tokens, cache_write_tokens, cost_usd, unpriced }) {
   const tokens = input_tokens + output_tokens + cache_read_tokens + cache_write_tokens;
@@ -32,11 +32,12 @@ function content(run, name) {
   if (run.status === "running" || run.status === "waiting") return [
     h("div.steps", { role: "status" },
       h("b", `Round ${run.round} of at most ${run.max_rounds}`),
-      run.role === "user" ? h("span", { "aria-current": "step" }, "Your turn") : roles.map((role) => h("span", { "aria-current": role === run.role && "step" }, capital(role))),
+      (roles.includes(run.role) ? roles : [run.role]).map((role) =>
+        h("span", { "aria-current": role === run.role && "step" }, role === "user" ? "Your turn" : capital(role))),
       cancelButton(run.id),
     ),
     h("p.soft.activity"),
-    run.status === "waiting" && command(`ralplan ${run.role === "user" ? "resume" : "next"} ${run.id}`),
+    run.status === "waiting" && command(`ralplan status ${run.id}`),
   ];
   return [
     h("div.steps", h("b", `The run is ${run.status}.`), cancelButton(run.id)), run.reason && h("p", capital(run.reason)), command(`ralplan resume ${run.id}`),
@@ -51,6 +52,6 @@ export function drawRun(run, name) {
   if (shape !== drawn) banner($("#run"), run && content(run, name));
   drawn = shape;
   const activity = $("#run .activity");
-  const doing = run?.status === "waiting" ? "waiting for your own agent, which goes on with this command" : run?.activity || "thinking";
+  const doing = run?.status === "waiting" ? "waiting for you or your own agent; this command says how to go on" : run?.activity || "thinking";
   if (activity) activity.textContent = [elapsed(run.began), ...spending(run.usage), doing].join(" · ");
 }
