@@ -56,7 +56,7 @@ func differs(c plan.Citation, then, now *source) bool {
 		return false
 	}
 	if c.Line == 0 {
-		return !slices.Equal(then.lines, now.lines)
+		return !slices.Equal(then.whole(), now.whole())
 	}
 	old, found := then.block(c)
 	current, _ := now.block(c)
@@ -71,5 +71,5 @@ func (s *source) block(c plan.Citation) ([]string, bool) {
 			return nil, false
 		}
 	}
-	return s.lines[c.Line-1 : min(max(c.To, s.blockEnd(c.Line)), len(s.lines))], true
+	return s.lines(c.Line, max(c.To, s.blockEnd(c.Line))), true
 }

@@ -28,7 +28,7 @@ func (v verdict) moved(c plan.Citation, in *source) (plan.Citation, bool) {
 		return c, false
 	}
 	if c.To > 0 {
-		c.To = min(max(c.To-c.Line, 0)+v.found[0], len(in.lines))
+		c.To = min(max(c.To-c.Line, 0)+v.found[0], in.length())
 	}
 	c.Line = v.found[0]
 	return c, true
@@ -42,17 +42,19 @@ const slack = 3
 func (s *source) judge(c plan.Citation, beside string) verdict {
 	last := max(c.Line, c.To)
 	// An editor shows one more line after the final line end.
-	v := verdict{outOfRange: c.Line > len(s.lines) || c.To > len(s.lines)+1}
+	v := verdict{outOfRange: c.Line > s.length() || c.To > s.length()+1}
 	within := func(lines []int, margin int) bool {
 		return slices.ContainsFunc(lines, func(n int) bool { return c.Line-margin <= n && n <= last+margin })
 	}
 	encloses := func(n int) bool { return n <= c.Line && c.Line <= s.blockEnd(n) }
 	switch {
+	case c.Anchor != "" && s.linesBetween(c.Line, last, c.Anchor) != nil:
+	case c.Anchor == "" && beside != "" && s.linesBetween(c.Line-slack, last+slack, beside) != nil:
 	case strings.TrimSpace(c.Anchor) != "":
 		found, symbol := s.linesWith(c.Anchor), outline.SymbolOf(c.Anchor)
 		definitions := s.definitions(symbol)
 		// A bare name may also be that of the function around the line.
-		if within(found, 0) || strings.TrimSuffix(c.Anchor, "()") == symbol && slices.ContainsFunc(definitions, encloses) {
+		if strings.TrimSuffix(c.Anchor, "()") == symbol && slices.ContainsFunc(definitions, encloses) {
 			return v
 		}
 		if len(found) == 0 && !strings.ContainsAny(c.Anchor, " ,") {
@@ -62,12 +64,12 @@ func (s *source) judge(c plan.Citation, beside string) verdict {
 			}
 		}
 		// "func Charge" means that function, not "func ChargeAll" or a comment about a charge.
-		found = prefer(found, func(n int) bool { return indexWord(s.lines[n-1], c.Anchor) >= 0 })
+		found = prefer(found, func(n int) bool { return indexWord(s.line(n), c.Anchor) >= 0 })
 		found = prefer(found, func(n int) bool { return slices.Contains(definitions, n) })
 		v.astray, v.found = true, prefer(found, func(n int) bool { return within([]int{n}, slack) })
 	case beside != "":
 		definitions := s.definitions(beside)
-		if len(definitions) == 1 && !encloses(definitions[0]) && !within(s.linesWith(beside), slack) {
+		if len(definitions) == 1 && !encloses(definitions[0]) {
 			v.astray, v.found = true, definitions
 		}
 	}
@@ -87,7 +89,7 @@ func (s *source) whyAstray(c plan.Citation, v verdict) (message, fix string) {
 	message = fmt.Sprintf("%s is nowhere in %s", anchor, s.path)
 	var unknown string
 	for word := range identifiers(c.Anchor) {
-		if len(s.linesWith(word)) == 0 {
+		if _, known := slices.BinarySearch(s.identifiers(), word); !known {
 			unknown = word
 		}
 	}
@@ -95,14 +97,14 @@ func (s *source) whyAstray(c plan.Citation, v verdict) (message, fix string) {
 		line := append(s.definitions(near), s.linesWith(near)...)[0]
 		return message, "did you mean " + plan.Citation{Path: c.Path, Line: line, Anchor: s.anchorAt(line)}.String() + "?"
 	}
-	if line := min(c.Line, len(s.lines)); line > 0 && strings.TrimSpace(s.lines[line-1]) != "" {
-		message += fmt.Sprintf("; line %d reads %s", line, markdown.InlineCode(shorten(s.lines[line-1], 80)))
+	if line := min(c.Line, s.length()); line > 0 && strings.TrimSpace(s.line(line)) != "" {
+		message += fmt.Sprintf("; line %d reads %s", line, markdown.InlineCode(shorten(s.line(line), 80)))
 	}
 	return message, "cite the line that you mean, with a few words copied exactly from it"
 }
 
 func (s *source) whyOutOfRange(c plan.Citation) string {
-	return fmt.Sprintf("%s is past the end of %s, which has %s", c.Place(), s.path, text.Count(len(s.lines), "line"))
+	return fmt.Sprintf("%s is past the end of %s, which has %s", c.Place(), s.path, text.Count(s.length(), "line"))
 }
 
 const maxAnchor = 48 // bytes
@@ -110,7 +112,7 @@ const maxAnchor = 48 // bytes
 // anchorAt returns the opening words of a line: up to the name that it
 // declares, or else as many as fit. It is "" for a line with nothing to go by.
 func (s *source) anchorAt(n int) string {
-	line, _, _ := strings.Cut(strings.TrimSpace(s.lines[n-1]), "[redacted")
+	line, _, _ := strings.Cut(strings.TrimSpace(s.line(n)), "[redacted")
 	if line != text.Printable(line) || !strings.ContainsFunc(line, func(r rune) bool { return r >= 0x80 || isWordByte(byte(r)) }) {
 		return ""
 	}
@@ -128,7 +130,7 @@ func (s *source) anchorAt(n int) string {
 
 // declaredAt returns the name that line n declares, or "".
 func (s *source) declaredAt(n int) string {
-	for word := range identifiers(s.lines[n-1][:min(len(s.lines[n-1]), 200)]) {
+	for word := range identifiers(s.line(n)[:min(len(s.line(n)), 200)]) {
 		if s.defines(n, word) {
 			return word
 		}

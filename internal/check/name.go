@@ -20,18 +20,6 @@ func identifiers(code string) iter.Seq[string] {
 	}
 }
 
-// identifiers returns each name in the file once.
-func (s *source) identifiers() []string {
-	if s.names == nil {
-		for _, line := range s.lines {
-			s.names = slices.AppendSeq(s.names, identifiers(line))
-		}
-		slices.Sort(s.names)
-		s.names = slices.Compact(s.names)
-	}
-	return s.names
-}
-
 // nearestName returns the candidate that name misspells, or that has one word
 // more or less, as get_api_client has for get_client.
 func nearestName(name string, candidates []string) (string, bool) {

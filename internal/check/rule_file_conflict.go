@@ -20,7 +20,7 @@ var fileConflict = Rule{
 				p.report(Error, c.Row, c.Path+" is not a path in the work tree", "give a path from the repository's root; work elsewhere is the approver's to do")
 			case c.Intent == outline.Creates && exists:
 				p.report(Warning, c.Row, c.Path+" exists already", "write `edit` before it, or choose another name")
-			case !exists && c.planned != nil && c.planned.Task != c.Task && !waitsFor(c.Task, c.planned.Task, map[*outline.Task]bool{}):
+			case !exists && c.planned != nil && c.planned.Task != c.Task && len(p.Tasks) <= maxOrdered && !waitsFor(c.Task, c.planned.Task, map[*outline.Task]bool{}):
 				// Tasks that run one at a time do so in order; a team runs them at once.
 				creator := c.planned.Task
 				p.report(certainIf(creator.Line > c.Task.Line), c.Row, fmt.Sprintf("%s is created by %s, on which %s does not depend", c.Path, creator.Name, c.Task.Name),
@@ -29,6 +29,9 @@ var fileConflict = Rule{
 		}
 	},
 }
+
+// maxOrdered is the most tasks whose order is followed; the count rule has spoken long before.
+const maxOrdered = 100
 
 func waitsFor(task, other *outline.Task, seen map[*outline.Task]bool) bool {
 	for _, need := range task.DependsOn {

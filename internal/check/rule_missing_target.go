@@ -89,13 +89,13 @@ func (p *pass) targetsIn(manifest string) *targets {
 			break
 		}
 		if manifest == "Makefile" {
-			found.readMakefile(s.lines)
+			found.readMakefile(s.whole())
 			continue
 		}
 		var contents struct {
 			Scripts, Dependencies, DevDependencies map[string]json.RawMessage
 		}
-		found.open = json.Unmarshal([]byte(strings.Join(s.lines, "\n")), &contents) != nil
+		found.open = json.Unmarshal([]byte(strings.Join(s.whole(), "\n")), &contents) != nil
 		for _, names := range []map[string]json.RawMessage{contents.Scripts, contents.Dependencies, contents.DevDependencies} {
 			for name := range names {
 				found.names[name] = true

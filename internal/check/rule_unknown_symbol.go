@@ -3,7 +3,6 @@ package check
 import (
 	"path"
 	"slices"
-	"strings"
 
 	"ralplan/internal/markdown"
 	"ralplan/internal/outline"
@@ -18,13 +17,13 @@ var unknownSymbol = Rule{
 		if len(found.unknown) == 0 {
 			return
 		}
-		shown, known := p.namesInCode(), p.namesAround(found.files)
+		shown, around := p.namesInCode(), p.namesAround(found.files)
 		for i, name := range found.unknown {
 			if shown[name.Name] || i >= maxUnknown {
 				continue
 			}
 			// What a plan uses may be a library's, and what it removes may be gone already, so that takes a near match as well.
-			if near, ok := nearestName(name.Name, known); ok {
+			if near, ok := p.nearestSymbol(name.Name, around); ok {
 				p.report(Warning, name.Row, markdown.InlineCode(name.Name)+" is nowhere in the repository", "did you mean "+markdown.InlineCode(near)+"?")
 			} else if name.Intent == outline.Edits {
 				p.report(Warning, name.Row, markdown.InlineCode(name.Name)+" is nowhere in the repository", "correct the name, or say which task adds it")
@@ -35,8 +34,9 @@ var unknownSymbol = Rule{
 
 // Bounds on the search for near matches.
 const (
-	maxUnknown = 50
-	maxNearby  = 60 // files
+	maxUnknown    = 50
+	maxNearby     = 60 // files
+	maxNearbySize = 64 << 10
 )
 
 // namesInCode returns the names in the plan's blocks of code, which may be what it adds.
@@ -52,30 +52,50 @@ func (p *pass) namesInCode() map[string]bool {
 	return names
 }
 
-// namesAround returns the names in the plan's files, then in their folders, then in the rest.
-func (p *pass) namesAround(files []*source) []string {
-	nearby := slices.Clone(files[:min(len(files), maxNearby)])
+// nearby is the names in the plan's files, then in their folders, then in the rest.
+type nearby struct {
+	names []string
+	in    map[string]string // the first file that holds each
+}
+
+func (p *pass) namesAround(named []string) nearby {
+	files := slices.DeleteFunc(slices.Clone(named), func(file string) bool { return !repo.IsCode(file) })
 	folders := map[string]bool{}
-	for _, file := range nearby {
-		folders[path.Dir(file.path)] = true
+	for _, file := range files {
+		folders[path.Dir(file)] = true
 	}
 	for _, anywhere := range []bool{false, true} {
 		for _, file := range p.tree.paths {
-			if len(nearby) < maxNearby && repo.IsCode(file) && folders[path.Dir(file)] != anywhere {
-				if s := p.tree.source(file); s != nil && !slices.Contains(nearby, s) {
-					nearby = append(nearby, s)
-				}
+			if len(files) < maxNearby && repo.IsCode(file) && folders[path.Dir(file)] != anywhere && !slices.Contains(files, file) {
+				files = append(files, file)
 			}
 		}
 	}
-	var names []string
-	seen := map[string]bool{}
-	for _, s := range nearby {
-		for _, name := range s.identifiers() {
-			if !seen[name] && (strings.Contains(name, "_") || name != strings.ToLower(name)) {
-				seen[name], names = true, append(names, name)
+	files = files[:min(len(files), maxNearby)]
+	contents := make([]string, len(files))
+	if err := p.tree.repo.Scan(p.ctx, files, func(i int, data []byte) bool {
+		contents[i] = string(data[:min(len(data), maxNearbySize)])
+		return true
+	}); err != nil {
+		p.err = err
+	}
+	around := nearby{in: map[string]string{}}
+	for i, content := range contents {
+		for name := range identifiers(content) {
+			if around.in[name] == "" {
+				around.in[name], around.names = files[i], append(around.names, name)
 			}
 		}
 	}
-	return names
+	return around
+}
+
+// nearestSymbol offers only a name that redaction leaves standing.
+func (p *pass) nearestSymbol(name string, around nearby) (string, bool) {
+	near, ok := nearestName(name, around.names)
+	if !ok {
+		return "", false
+	}
+	s := p.tree.source(around.in[near])
+	return near, s != nil && s.linesWith(near) != nil
 }

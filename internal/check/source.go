@@ -10,7 +10,7 @@ import (
 // source is a text file of the repository. Its lines count from 1.
 type source struct {
 	path     string
-	lines    []string
+	all      []string
 	squeezed []string
 	names    []string
 }
@@ -20,26 +20,51 @@ func squeeze(s string) string { return strings.Join(strings.Fields(fold(s)), "")
 
 // linesWith returns the lines that hold an anchor, in which "..." stands for anything.
 func (s *source) linesWith(anchor string) []int {
+	return s.linesBetween(1, s.length(), anchor)
+}
+
+func (s *source) linesBetween(first, last int, anchor string) []int {
 	if s.squeezed == nil {
-		s.squeezed = make([]string, len(s.lines))
-		for i, line := range s.lines {
-			s.squeezed[i] = squeeze(line)
-		}
+		s.squeezed = make([]string, s.length())
 	}
 	pieces := strings.Split(strings.ReplaceAll(squeeze(anchor), "…", "..."), "...")
 	var found []int
-	for i, rest := range s.squeezed {
-		holds := true
-		for _, piece := range pieces {
-			if _, rest, holds = strings.Cut(rest, piece); !holds {
-				break
-			}
+	for n := max(first, 1); n <= min(last, s.length()); n++ {
+		if s.squeezed[n-1] == "" {
+			s.squeezed[n-1] = squeeze(s.line(n))
+		}
+		rest, holds := s.squeezed[n-1], true
+		for i := 0; holds && i < len(pieces); i++ {
+			_, rest, holds = strings.Cut(rest, pieces[i])
 		}
 		if holds {
-			found = append(found, i+1)
+			found = append(found, n)
 		}
 	}
 	return found
+}
+
+func (s *source) length() int { return len(s.all) }
+
+func (s *source) line(n int) string { return s.all[n-1] }
+
+// lines returns those from first to last, or to the end of the file.
+func (s *source) lines(first, last int) []string {
+	var lines []string
+	for n := first; n <= min(last, s.length()); n++ {
+		lines = append(lines, s.line(n))
+	}
+	return lines
+}
+
+func (s *source) whole() []string { return s.lines(1, s.length()) }
+
+// identifiers returns each name in the file once, sorted.
+func (s *source) identifiers() []string {
+	if s.names == nil {
+		s.names = slices.Compact(slices.Sorted(identifiers(strings.Join(s.whole(), "\n"))))
+	}
+	return s.names
 }
 
 // prefer narrows lines to those that pass, if any does.
@@ -52,14 +77,17 @@ func prefer(lines []int, pass func(int) bool) []int {
 
 // defines reports whether line n declares name.
 func (s *source) defines(n int, name string) bool {
-	line := s.lines[n-1]
+	line := s.line(n)
 	at := indexWord(line, name)
 	return at >= 0 && repo.Defines(line[:at], line[at+len(name):])
 }
 
 func (s *source) definitions(name string) []int {
+	if name == "" || !repo.IsCode(s.path) {
+		return nil
+	}
 	var found []int
-	for n := 1; n <= len(s.lines) && repo.IsCode(s.path); n++ {
+	for n := 1; n <= s.length(); n++ {
 		if s.defines(n, name) {
 			found = append(found, n)
 		}
@@ -71,15 +99,15 @@ func (s *source) definitions(name string) []int {
 func (s *source) blockEnd(n int) int {
 	indent := func(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }
 	end := n
-	for i := n; i < len(s.lines); i++ {
-		code := strings.TrimSpace(s.lines[i])
+	for i := n + 1; i <= s.length(); i++ {
+		code := strings.TrimSpace(s.line(i))
 		if code == "" {
 			continue
 		}
-		if depth := indent(s.lines[i]) - indent(s.lines[n-1]); depth < 0 || depth == 0 && !strings.ContainsAny(code[:1], "{})]") {
+		if depth := indent(s.line(i)) - indent(s.line(n)); depth < 0 || depth == 0 && !strings.ContainsAny(code[:1], "{})]") {
 			break
 		}
-		end = i + 1
+		end = i
 	}
 	return end
 }

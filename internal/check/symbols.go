@@ -14,7 +14,7 @@ import (
 
 // symbols is what the repository says of the names that a plan relies on.
 type symbols struct {
-	files   []*source      // the code that the plan names
+	files   []string       // those that the plan names
 	unknown []outline.Name // taken to exist, and found nowhere
 	changed []changedSymbol
 }
@@ -34,10 +34,7 @@ func (p *pass) findSymbols() symbols {
 	named := map[string]bool{}
 	for _, c := range p.cited() {
 		if len(c.files) == 1 && !named[c.files[0]] {
-			named[c.files[0]] = true
-			if repo.IsCode(c.files[0]) && p.tree.source(c.files[0]) != nil {
-				found.files = append(found.files, p.tree.source(c.files[0]))
-			}
+			named[c.files[0]], found.files = true, append(found.files, c.files[0])
 		}
 	}
 	names := p.reliedOn()

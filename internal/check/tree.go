@@ -158,7 +158,7 @@ func (t *tree) source(file string) *source {
 	s, known := t.sources[file]
 	if !known {
 		if lines, err := t.repo.Lines(file); err == nil {
-			s = &source{path: file, lines: lines}
+			s = &source{path: file, all: lines}
 		}
 		t.sources[file] = s
 	}

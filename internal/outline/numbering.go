@@ -25,8 +25,11 @@ var (
 	sectionNumber = lazy(`^(?:(\d{1,3}(?:[.-]\d{1,3})*[a-z]?)(?:[.):、]|\s)|([a-z]\d{0,2})[.):]\s|([一二三四五六七八九十]{1,3})[、.])\s*`)
 )
 
+// maxTitle is as much of a line as makes a title.
+const maxTitle = 400 // bytes
+
 func numberingOf(text string) numbering {
-	text, _ = markdown.CutCheckbox(text)
+	text, _ = markdown.CutCheckbox(strings.ToValidUTF8(text[:min(len(text), maxTitle)], ""))
 	text = strings.TrimLeftFunc(norm.NFKC.String(text), func(r rune) bool { return r != '`' && (isSign(r) || unicode.Is(unicode.Mn, r)) })
 	lower := lowerASCII(text)
 	if n, ok := unitNumbering(text, lower); ok {

@@ -76,8 +76,12 @@ func readFiles(line markdown.Line) []File {
 	return files
 }
 
+// maxDependsOn is far more text than any list of tasks takes.
+const maxDependsOn = 1000
+
 func readIDs(s string) []int {
 	var ids []int
+	s = s[:min(len(s), maxDependsOn)]
 	for _, match := range idRange().FindAllStringSubmatch(aside().ReplaceAllString(s, ""), -1) {
 		from, _ := strconv.Atoi(match[1])
 		to, _ := strconv.Atoi(match[2])
