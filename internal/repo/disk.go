@@ -62,15 +62,14 @@ func (d disk) inspect(ctx context.Context, names []string) []entry {
 // present keeps the names that are files or links now, and opens submodules.
 func (d disk) present(ctx context.Context, names []string) []entry {
 	entries := make([]entry, 0, len(names))
-	realFolders := map[string]bool{".": true}
+	seen := folders{d, map[string]map[string]fs.FileMode{}}
 	for _, name := range names {
 		name = strings.TrimSuffix(name, "/")
-		info, err := os.Lstat(d.absolute(name))
-		switch {
-		case err != nil || !d.isRealFolder(path.Dir(name), realFolders):
-		case info.Mode().IsRegular() || info.Mode()&fs.ModeSymlink != 0:
-			entries = append(entries, entry{path: name, link: !info.Mode().IsRegular()})
-		case info.IsDir() && isWorkTree(d.absolute(name)):
+		switch kind, found := seen.kindOf(name); {
+		case !found:
+		case kind.IsRegular() || kind&fs.ModeSymlink != 0:
+			entries = append(entries, entry{path: name, link: !kind.IsRegular()})
+		case kind.IsDir() && isWorkTree(d.absolute(name)):
 			// A submodule that git cannot read is left out, like one that is not checked out.
 			inner, _ := disk{d.absolute(name), true}.list(ctx)
 			for _, file := range inner {
@@ -82,15 +81,46 @@ func (d disk) present(ctx context.Context, names []string) []entry {
 	return entries
 }
 
-// isRealFolder rules out a tracked folder that has become a link to another.
-func (d disk) isRealFolder(dir string, known map[string]bool) bool {
-	isReal, ok := known[dir]
-	if !ok {
-		info, err := os.Lstat(d.absolute(dir))
-		isReal = err == nil && info.IsDir() && filepath.IsLocal(dir) && d.isRealFolder(path.Dir(dir), known)
-		known[dir] = isReal
+// folders tells what names are by listing each folder once, which costs far
+// less than asking about each file.
+type folders struct {
+	disk
+	listings map[string]map[string]fs.FileMode // nil for what is no real folder
+}
+
+// kindOf finds nothing below a tracked folder that has become a link to another.
+func (f folders) kindOf(name string) (kind fs.FileMode, found bool) {
+	listing := f.listing(path.Dir(name))
+	if kind, found = listing[path.Base(name)]; found || listing == nil {
+		return kind, found
 	}
-	return isReal
+	// Some systems list a name in another letter case or Unicode form than git does.
+	info, err := os.Lstat(f.absolute(name))
+	if err != nil {
+		return 0, false
+	}
+	return info.Mode().Type(), true
+}
+
+func (f folders) listing(dir string) map[string]fs.FileMode {
+	listing, known := f.listings[dir]
+	if known {
+		return listing
+	}
+	isReal := dir == "."
+	if !isReal && filepath.IsLocal(dir) {
+		kind, found := f.kindOf(dir)
+		isReal = found && kind.IsDir()
+	}
+	if isReal {
+		entries, _ := os.ReadDir(f.absolute(dir))
+		listing = make(map[string]fs.FileMode, len(entries))
+		for _, entry := range entries {
+			listing[entry.Name()] = entry.Type()
+		}
+	}
+	f.listings[dir] = listing
+	return listing
 }
 
 func (d disk) absolute(name string) string {

@@ -101,35 +101,6 @@ func (r *Repo) Has(path string) bool {
 	return err == nil && r.source.has(path)
 }
 
-// Lines returns a file's lines, decoded and redacted.
-func (r *Repo) Lines(path string) ([]string, error) {
-	content, err := r.content(context.Background(), path)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	if content == "" {
-		return nil, nil
-	}
-	return strings.Split(strings.TrimSuffix(content, "\n"), "\n"), nil
-}
-
-func (r *Repo) content(ctx context.Context, path string) (string, error) {
-	x, err := r.index()
-	if err != nil {
-		return "", err
-	}
-	file, err := r.locate(x, path)
-	if err != nil {
-		return "", err
-	}
-	reader, err := r.source.open(ctx)
-	if err != nil {
-		return "", err
-	}
-	defer reader.close()
-	return readRedacted(reader, file)
-}
-
 // locate finds the listed file that a path leads to. Only what is listed is ever
 // opened, so no link or other spelling reaches a withheld file.
 func (r *Repo) locate(x *index, name string) (entry, error) {
