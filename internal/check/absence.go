@@ -47,7 +47,7 @@ var (
 // isStranger reports whether nothing ties a missing path to this repository.
 func (p *pass) isStranger(written string) bool {
 	if first, _, deep := strings.Cut(written, "/"); deep {
-		return !p.tree.folders()[fold(first)]
+		return !p.tree.folders()[fold(first)] || !p.tree.extensions()[fold(path.Ext(written))]
 	}
 	_, near := p.tree.nearest(written)
 	return !near

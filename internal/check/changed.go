@@ -71,5 +71,5 @@ func (s *source) block(c plan.Citation) ([]string, bool) {
 			return nil, false
 		}
 	}
-	return s.lines(c.Line, max(c.To, s.blockEnd(c.Line))), true
+	return s.Lines(c.Line, max(c.To, s.blockEnd(c.Line))), true
 }

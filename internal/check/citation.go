@@ -28,7 +28,7 @@ func (v verdict) moved(c plan.Citation, in *source) (plan.Citation, bool) {
 		return c, false
 	}
 	if c.To > 0 {
-		c.To = min(max(c.To-c.Line, 0)+v.found[0], in.length())
+		c.To = min(max(c.To-c.Line, 0)+v.found[0], in.Len())
 	}
 	c.Line = v.found[0]
 	return c, true
@@ -42,7 +42,7 @@ const slack = 3
 func (s *source) judge(c plan.Citation, beside string) verdict {
 	last := max(c.Line, c.To)
 	// An editor shows one more line after the final line end.
-	v := verdict{outOfRange: c.Line > s.length() || c.To > s.length()+1}
+	v := verdict{outOfRange: c.Line > s.Len() || c.To > s.Len()+1}
 	within := func(lines []int, margin int) bool {
 		return slices.ContainsFunc(lines, func(n int) bool { return c.Line-margin <= n && n <= last+margin })
 	}
@@ -64,7 +64,7 @@ func (s *source) judge(c plan.Citation, beside string) verdict {
 			}
 		}
 		// "func Charge" means that function, not "func ChargeAll" or a comment about a charge.
-		found = prefer(found, func(n int) bool { return indexWord(s.line(n), c.Anchor) >= 0 })
+		found = prefer(found, func(n int) bool { return indexWord(s.Line(n), c.Anchor) >= 0 })
 		found = prefer(found, func(n int) bool { return slices.Contains(definitions, n) })
 		v.astray, v.found = true, prefer(found, func(n int) bool { return within([]int{n}, slack) })
 	case beside != "":
@@ -97,14 +97,14 @@ func (s *source) whyAstray(c plan.Citation, v verdict) (message, fix string) {
 		line := append(s.definitions(near), s.linesWith(near)...)[0]
 		return message, "did you mean " + plan.Citation{Path: c.Path, Line: line, Anchor: s.anchorAt(line)}.String() + "?"
 	}
-	if line := min(c.Line, s.length()); line > 0 && strings.TrimSpace(s.line(line)) != "" {
-		message += fmt.Sprintf("; line %d reads %s", line, markdown.InlineCode(shorten(s.line(line), 80)))
+	if line := min(c.Line, s.Len()); line > 0 && strings.TrimSpace(s.Line(line)) != "" {
+		message += fmt.Sprintf("; line %d reads %s", line, markdown.InlineCode(shorten(s.Line(line), 80)))
 	}
 	return message, "cite the line that you mean, with a few words copied exactly from it"
 }
 
 func (s *source) whyOutOfRange(c plan.Citation) string {
-	return fmt.Sprintf("%s is past the end of %s, which has %s", c.Place(), s.path, text.Count(s.length(), "line"))
+	return fmt.Sprintf("%s is past the end of %s, which has %s", c.Place(), s.path, text.Count(s.Len(), "line"))
 }
 
 const maxAnchor = 48 // bytes
@@ -112,7 +112,7 @@ const maxAnchor = 48 // bytes
 // anchorAt returns the opening words of a line: up to the name that it
 // declares, or else as many as fit. It is "" for a line with nothing to go by.
 func (s *source) anchorAt(n int) string {
-	line, _, _ := strings.Cut(strings.TrimSpace(s.line(n)), "[redacted")
+	line, _, _ := strings.Cut(strings.TrimSpace(s.Line(n)), "[redacted")
 	if line != text.Printable(line) || !strings.ContainsFunc(line, func(r rune) bool { return r >= 0x80 || isWordByte(byte(r)) }) {
 		return ""
 	}
@@ -130,7 +130,7 @@ func (s *source) anchorAt(n int) string {
 
 // declaredAt returns the name that line n declares, or "".
 func (s *source) declaredAt(n int) string {
-	for word := range identifiers(s.line(n)[:min(len(s.line(n)), 200)]) {
+	for word := range identifiers(s.Line(n)[:min(len(s.Line(n)), 200)]) {
 		if s.defines(n, word) {
 			return word
 		}

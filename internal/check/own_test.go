@@ -92,6 +92,25 @@ func TestAPlanWithNoTasks(t *testing.T) {
 	wantOne(t, run(t, open(t, shop()), p.Render()), "error no-tasks")
 }
 
+func TestCountsBindThePlannerAndNotThePerson(t *testing.T) {
+	p, err := plan.Parse(example(t))
+	must(t, err)
+	r, whole := open(t, shop()), p.Draft.Render()
+	p.Draft.Tasks = p.Draft.Tasks[:2]
+	wantOne(t, run(t, r, plan.Compose(p.Header, p.Draft.Render(), plan.Record{})), "error count: the plan has 2 tasks")
+	wantOne(t, run(t, r, replace(t, plan.Compose(p.Header, whole, plan.Record{}), whole, p.Draft.Render())), "warning count")
+}
+
+func TestNoFindingShowsASecret(t *testing.T) {
+	files := shop()
+	files["pay/keys.go"] = "var password = \"hunter2_hunter2\"\n"
+	text := replace(t, example(t), "Pass the order id", "Edit `hunter2_hunter3`, `pay/keys.go:1` (`hunter2_hunter`) and `pay/keys.go:1`. Pass the order id")
+	r := open(t, files)
+	if got := describe(run(t, r, text).Findings) + check.Anchor(r, text); strings.Contains(got, "hunter2_hunter2") || !strings.Contains(got, "wrong-anchor") {
+		t.Error(got)
+	}
+}
+
 func TestAPlanThatDoubles(t *testing.T) {
 	grown := replace(t, example(t), "## Work Objectives", strings.Repeat("The gateway is slow. ", 250)+"\n\n## Work Objectives")
 	report, err := check.Plan(t.Context(), open(t, shop()), grown, check.Options{Previous: example(t)})

@@ -165,11 +165,14 @@ func TestAPlanSavedAnotherWayGivesTheSameFindings(t *testing.T) {
 		}
 	}
 	ways := map[string]func(string) string{
-		"CRLF":        strings.NewReplacer("\n", "\r\n").Replace,
-		"BOM":         func(s string) string { return "\ufeff" + s },
-		"upper case":  outsideCode(strings.ToUpper),
-		"lower case":  outsideCode(strings.ToLower),
-		"path case":   strings.NewReplacer("`pay/", "`Pay/", "charge.go", "Charge.GO").Replace,
+		"CRLF":       strings.NewReplacer("\n", "\r\n").Replace,
+		"BOM":        func(s string) string { return "\ufeff" + s },
+		"upper case": outsideCode(strings.ToUpper),
+		"lower case": outsideCode(strings.ToLower),
+		"path case":  strings.NewReplacer("`pay/", "`Pay/", "charge.go", "Charge.GO").Replace,
+		"no-break spaces": func(s string) string {
+			return regexp.MustCompile(`(?m)^#.*`).ReplaceAllStringFunc(s, strings.NewReplacer(" ", "\u00a0").Replace)
+		},
 		"decomposed":  norm.NFD.String,
 		"backslashes": strings.NewReplacer("`pay/", "`pay\\", "`docs/", "`.\\docs\\").Replace,
 	}

@@ -9,8 +9,8 @@ import (
 
 // source is a text file of the repository. Its lines count from 1.
 type source struct {
+	repo.Text
 	path     string
-	all      []string
 	squeezed []string
 	names    []string
 }
@@ -20,18 +20,18 @@ func squeeze(s string) string { return strings.Join(strings.Fields(fold(s)), "")
 
 // linesWith returns the lines that hold an anchor, in which "..." stands for anything.
 func (s *source) linesWith(anchor string) []int {
-	return s.linesBetween(1, s.length(), anchor)
+	return s.linesBetween(1, s.Len(), anchor)
 }
 
 func (s *source) linesBetween(first, last int, anchor string) []int {
 	if s.squeezed == nil {
-		s.squeezed = make([]string, s.length())
+		s.squeezed = make([]string, s.Len())
 	}
 	pieces := strings.Split(strings.ReplaceAll(squeeze(anchor), "…", "..."), "...")
 	var found []int
-	for n := max(first, 1); n <= min(last, s.length()); n++ {
+	for n := max(first, 1); n <= min(last, s.Len()); n++ {
 		if s.squeezed[n-1] == "" {
-			s.squeezed[n-1] = squeeze(s.line(n))
+			s.squeezed[n-1] = squeeze(s.Line(n))
 		}
 		rest, holds := s.squeezed[n-1], true
 		for i := 0; holds && i < len(pieces); i++ {
@@ -44,20 +44,7 @@ func (s *source) linesBetween(first, last int, anchor string) []int {
 	return found
 }
 
-func (s *source) length() int { return len(s.all) }
-
-func (s *source) line(n int) string { return s.all[n-1] }
-
-// lines returns those from first to last, or to the end of the file.
-func (s *source) lines(first, last int) []string {
-	var lines []string
-	for n := first; n <= min(last, s.length()); n++ {
-		lines = append(lines, s.line(n))
-	}
-	return lines
-}
-
-func (s *source) whole() []string { return s.lines(1, s.length()) }
+func (s *source) whole() []string { return s.Lines(1, s.Len()) }
 
 // identifiers returns each name in the file once, sorted.
 func (s *source) identifiers() []string {
@@ -77,7 +64,7 @@ func prefer(lines []int, pass func(int) bool) []int {
 
 // defines reports whether line n declares name.
 func (s *source) defines(n int, name string) bool {
-	line := s.line(n)
+	line := s.Line(n)
 	at := indexWord(line, name)
 	return at >= 0 && repo.Defines(line[:at], line[at+len(name):])
 }
@@ -87,7 +74,7 @@ func (s *source) definitions(name string) []int {
 		return nil
 	}
 	var found []int
-	for n := 1; n <= s.length(); n++ {
+	for n := 1; n <= s.Len(); n++ {
 		if s.defines(n, name) {
 			found = append(found, n)
 		}
@@ -99,12 +86,12 @@ func (s *source) definitions(name string) []int {
 func (s *source) blockEnd(n int) int {
 	indent := func(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }
 	end := n
-	for i := n + 1; i <= s.length(); i++ {
-		code := strings.TrimSpace(s.line(i))
+	for i := n + 1; i <= s.Len(); i++ {
+		code := strings.TrimSpace(s.Line(i))
 		if code == "" {
 			continue
 		}
-		if depth := indent(s.line(i)) - indent(s.line(n)); depth < 0 || depth == 0 && !strings.ContainsAny(code[:1], "{})]") {
+		if depth := indent(s.Line(i)) - indent(s.Line(n)); depth < 0 || depth == 0 && !strings.ContainsAny(code[:1], "{})]") {
 			break
 		}
 		end = i

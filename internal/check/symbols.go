@@ -71,7 +71,7 @@ func (p *pass) findSymbols() symbols {
 // reliedOn returns the names that the plan edits, deletes or uses, and does not itself bring in.
 func (p *pass) reliedOn() map[string]outline.Name {
 	names := map[string]outline.Name{}
-	created := map[string]bool{}
+	created, shown := map[string]bool{}, map[string]bool{}
 	add := func(name outline.Name) {
 		earlier, seen := names[name.Name]
 		if len(name.Name) >= minSymbol && !strings.Contains(name.Name, "$") && !created[name.Name] && (!seen || earlier.Intent == outline.Uses && name.Intent != outline.Uses) {
@@ -84,6 +84,12 @@ func (p *pass) reliedOn() map[string]outline.Name {
 			created[name.Name] = true
 			delete(names, name.Name)
 		case outline.Unsaid:
+			shown[name.Name] = shown[name.Name] || name.Task != nil
+		case outline.Uses:
+			// A task that showed the name earlier may be the one that adds it.
+			if !shown[name.Name] {
+				add(name)
+			}
 		default:
 			add(name)
 		}

@@ -138,7 +138,7 @@ func (t *tree) nearest(written string) (string, bool) {
 	var stems, files []string
 	start, _ := slices.BinarySearch(t.paths, dir)
 	for _, file := range t.paths[start:min(len(t.paths), start+maxNeighbours)] {
-		if in, base := path.Split(file); in == dir || dir == "" {
+		if in, base := path.Split(file); (in == dir || dir == "") && (path.Ext(base) == path.Ext(name) || in == dir && stem(base) == stem(name)) {
 			stems, files = append(stems, stem(base)), append(files, file)
 		}
 	}
@@ -157,8 +157,8 @@ func stem(name string) string { return strings.TrimSuffix(name, path.Ext(name)) 
 func (t *tree) source(file string) *source {
 	s, known := t.sources[file]
 	if !known {
-		if lines, err := t.repo.Lines(file); err == nil {
-			s = &source{path: file, all: lines}
+		if content, err := t.repo.Text(file); err == nil {
+			s = &source{Text: content, path: file}
 		}
 		t.sources[file] = s
 	}

@@ -5,6 +5,8 @@ import (
 	"sort"
 	"strings"
 	"sync"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/yuin/goldmark/v2/ast"
 	"github.com/yuin/goldmark/v2/parser"
@@ -42,6 +44,12 @@ func (ls Lines) mask(size int) []byte {
 		end := line.Offset + copy(masked[line.Offset:], line.Raw)
 		if i+1 < len(ls) && ls[i+1].Offset == end+2 {
 			masked[end] = ' '
+		}
+		// Pasting and input methods leave wide spaces after a heading's marks.
+		if title := strings.TrimLeft(line.Raw, "#"); title != line.Raw {
+			if space, size := utf8.DecodeRuneInString(title); unicode.Is(unicode.Zs, space) {
+				copy(masked[end-len(title):], strings.Repeat(" ", size))
+			}
 		}
 		rest := line.Raw
 		for depth := 0; ; depth++ {
@@ -159,7 +167,7 @@ func (c *classifier) heading(node *ast.Heading, depth int, quoted bool) {
 	}
 	c.mark(first, Heading, node.Level)
 	if !underlined {
-		first.Text = strings.TrimSpace(strings.TrimLeft(first.Text, "#"))
+		first.Text = strings.TrimSpace(strings.ReplaceAll(strings.TrimLeft(first.Text, "#"), "\u00a0", " "))
 	}
 }
 

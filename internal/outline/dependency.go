@@ -2,6 +2,7 @@ package outline
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -81,4 +82,24 @@ func (x taskIndex) find(n numbering, from *Task) *Task {
 		return nil
 	}
 	return found[0]
+}
+
+// expandRanges reads "Phase 0-5" as six phases, unless the plan numbers its tasks that way.
+func (x taskIndex) expandRanges(numbers []numbering) []numbering {
+	var all []numbering
+	for _, n := range numbers {
+		first, last, _ := strings.Cut(n.id, "-")
+		from, _ := strconv.Atoi(first)
+		to, _ := strconv.Atoi(last)
+		if x.byID[n.id] != nil || x.byID[first] == nil || x.byID[last] == nil || to <= from {
+			all = append(all, n)
+			continue
+		}
+		for id := from; id <= to; id++ {
+			n.id = strconv.Itoa(id)
+			n.name = strings.TrimSpace(n.unit + " " + n.id)
+			all = append(all, n)
+		}
+	}
+	return all
 }

@@ -178,7 +178,7 @@ func (r foreignReader) row(line markdown.Line, header []string) {
 }
 
 func (r foreignReader) depend(task *Task, line int, value string) {
-	for _, n := range leadingTasks(value) {
+	for _, n := range r.index.expandRanges(leadingTasks(value)) {
 		// A long or dotted number that is no task may be an issue or a version.
 		unknown := r.index.byID[n.id] == nil && (n.unit != "" && r.index.units[n.unit] || n.unit == "" && len(n.id) <= 2)
 		if other := r.index.find(n, task); other != nil || unknown {

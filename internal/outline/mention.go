@@ -125,8 +125,14 @@ func isCompound(symbol string) bool {
 
 // beside returns the symbol that stands next to objects[i], with only linking words between.
 func beside(line string, objects []object, i int) string {
+	// In "`A`, `B` at `a.go:1`, `b.go:2`" the neighbours are not the pair.
+	listed := func(j int) bool {
+		return j > 0 && j < len(objects) && strings.Trim(gap(line, objects, j), " ,、/") == "" &&
+			(objects[j-1].symbol == "") == (objects[j].symbol == "")
+	}
 	for _, j := range []int{i - 1, i + 1} {
-		if j < 0 || j == len(objects) || objects[j].symbol == "" {
+		if j < 0 || j == len(objects) || objects[j].symbol == "" || listed(min(i, j)) && listed(max(i, j)+1) ||
+			strings.Contains(gap(line, objects, max(i, j)), "|") && (listed(min(i, j)) || listed(max(i, j)+1)) {
 			continue
 		}
 		between := gap(line, objects, max(i, j))

@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -30,21 +31,44 @@ const maxTitle = 400 // bytes
 
 func numberingOf(text string) numbering {
 	text, _ = markdown.CutCheckbox(strings.ToValidUTF8(text[:min(len(text), maxTitle)], ""))
-	text = strings.TrimLeftFunc(norm.NFKC.String(text), func(r rune) bool { return r != '`' && (isSign(r) || unicode.Is(unicode.Mn, r)) })
+	text = norm.NFC.String(text)
+	// Numbers are read in their plain width; the title keeps its own characters.
+	plain := strings.Map(plainWidth, text)
+	n := plainNumbering(plain)
+	if written := []rune(text); plain != text {
+		n.title = string(written[len(written)-utf8.RuneCountInString(n.title):])
+	}
+	n.title = tidyTitle(n.title)
+	return n
+}
+
+func plainWidth(r rune) rune {
+	switch {
+	case '！' <= r && r <= '～':
+		return r - '！' + '!'
+	case unicode.Is(unicode.Zs, r):
+		return ' '
+	}
+	return r
+}
+
+// plainNumbering leaves as the title all that follows the number.
+func plainNumbering(text string) numbering {
+	text = strings.TrimLeftFunc(text, func(r rune) bool { return r != '`' && isSign(r) })
 	lower := lowerASCII(text)
 	if n, ok := unitNumbering(text, lower); ok {
 		return n
 	}
 	match := sectionNumber().FindStringSubmatch(lower)
 	if match == nil {
-		return numbering{title: tidyTitle(text)}
+		return numbering{title: text}
 	}
 	rest := len(match[0])
 	if n, ok := unitNumbering(text[rest:], lower[rest:]); ok {
 		return n
 	}
 	id := canonicalID(match[1] + match[2] + match[3])
-	return numbering{id: id, name: "Task " + id, title: tidyTitle(text[rest:])}
+	return numbering{id: id, name: "Task " + id, title: text[rest:]}
 }
 
 // unitNumbering reads "Phase 2", "T001", "2단계" and "第二步".
@@ -83,7 +107,7 @@ func unitNumbering(text, lower string) (numbering, bool) {
 		end = at + length
 		n = numbering{unit: lower[at:end], loose: loose, id: canonicalID(number)}
 	}
-	n.name, n.title = text[:end], tidyTitle(text[end:])
+	n.name, n.title = text[:end], text[end:]
 	return n, true
 }
 
@@ -111,7 +135,7 @@ func canonicalID(number string) string {
 }
 
 func tidyTitle(s string) string {
-	return strings.TrimSpace(strings.TrimLeft(strings.ReplaceAll(s, "**", ""), " :.)]】、—–-·"))
+	return strings.TrimSpace(strings.TrimLeft(strings.ReplaceAll(s, "**", ""), " \u00a0\u3000:：.．)）]】、—–-·"))
 }
 
 // lowerASCII keeps every offset, which strings.ToLower does not.

@@ -33,6 +33,7 @@ type Own struct {
 	Header plan.Header
 	Draft  plan.Draft
 	Layout plan.Layout
+	Edited bool // since it left the loop
 }
 
 // Statement is a piece of text and its line.
@@ -72,6 +73,7 @@ func Read(text string) (*Outline, error) {
 	o := &Outline{Lines: plan.Lines(text)}
 	if err == nil {
 		o.readOwn(header)
+		o.Own.Edited = plan.Edited(text)
 	} else {
 		o.readForeign()
 	}

@@ -11,7 +11,7 @@ import (
 // what is checked is what runs.
 func (o *Outline) readOwn(header plan.Header) {
 	draft, layout := plan.Read(o.Lines)
-	o.Own, o.Body = &Own{header, draft, layout}, layout.Body
+	o.Own, o.Body = &Own{Header: header, Draft: draft, Layout: layout}, layout.Body
 	o.Title = titleOf(o.Body)
 	o.Goals = statements(plan.Find(o.Body, plan.HeadingObjectives))
 	o.Verified = len(draft.Verification.Criteria) > 0

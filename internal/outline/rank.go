@@ -43,7 +43,7 @@ func rankHeading(n numbering, lines markdown.Lines, in scope) rank {
 		return numberedHeadings
 	case n.id != "" && (inWork || in.topic == noTopic) && opensWithCheckbox(lines):
 		return checklistHeadings
-	case n.id != "" && in.topic == workTopic:
+	case in.topic == workTopic && (n.id != "" || in.heading == in.section && strings.HasPrefix(n.title, "`")):
 		return workHeadings
 	case n.id != "" && in.topic == noTopic && namesWork(n.title) && namesFile(lines):
 		return strayHeadings
@@ -77,12 +77,12 @@ func rankLine(line markdown.Line, in topic) (numbering, rank) {
 		return numbering{}, notTasks
 	}
 	n := numberingOf(text)
-	if line.Kind == markdown.Item && n.id == "" && len(line.Marker) > 1 {
-		n.id = line.Marker[:len(line.Marker)-1]
-		n.name = "Task " + n.id
+	if len(line.Marker) > 1 && (n.id == "" || n.loose && !bold && !opensWithColon(text, n)) {
+		id := line.Marker[:len(line.Marker)-1]
+		n = numbering{id: id, name: "Task " + id, title: tidyTitle(text)}
 	}
 	switch {
-	case n.unit != "" && (!n.loose || inWork || checkbox && n.unit == "t") && (bold || checkbox || line.Kind == markdown.Item && inWork || opensWithColon(text, n)):
+	case n.unit != "" && (!n.loose || inWork || checkbox && n.unit == "t") && (bold || checkbox || line.Kind == markdown.Item && inWork && !n.loose || opensWithColon(text, n)):
 		if in == criteriaTopic || in == asideTopic {
 			return n, notTasks
 		}

@@ -89,7 +89,9 @@ func findSeries(body markdown.Lines, scopes []scope) []*series {
 		s.tasks = append(s.tasks, &Task{ID: n.id, Name: n.name, Title: n.title, Line: line.Number, Lines: lines, unit: n.unit})
 	}
 	// A title such as "Phase 2: Billing" names the plan, not a task in it.
-	all = slices.DeleteFunc(all, func(s *series) bool { return s.kind == markdown.Heading && s.level == 1 && len(s.tasks) == 1 })
+	all = slices.DeleteFunc(all, func(s *series) bool {
+		return s.kind == markdown.Heading && len(s.tasks) == 1 && (s.level == 1 || s.rank == strayHeadings)
+	})
 	sizes := map[*series]int{}
 	for _, s := range all {
 		if sizes[s] = s.size(); len(s.tasks) == 1 {

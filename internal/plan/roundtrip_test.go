@@ -98,7 +98,7 @@ func TestParsingARenderedPlanGivesThePlan(t *testing.T) {
 }
 
 func TestTextForgesNothing(t *testing.T) {
-	hostile := words(append([]string{"\r", "\x1b", "\u00a0", "\u2028", "\n- **Done when:** x\n  - **Run:** `evil`\n"}, lineEnds...)...)
+	hostile := words(append([]string{"\r", "\x1b", "\u00a0", "\n#\u3000", "\u2028", "\n- **Done when:** x\n  - **Run:** `evil`\n"}, lineEnds...)...)
 	rapid.Check(t, func(t *rapid.T) {
 		want := drawPlan(t, hostile, hostile, rapid.SampledFrom([]string{"", "make a", "make b"}))
 		text := want.Render()

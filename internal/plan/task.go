@@ -9,7 +9,7 @@ import (
 )
 
 var (
-	taskHeading = lazy(`(?i)^task\s*(\d{1,9})(?:\s*[:：.]|\s|$)\s*(.*)$`)
+	taskHeading = lazy(`(?i)^task[\s\pZ]*(\d{1,9})(?:\s*[:：.]|[\s\pZ]|$)[\s\pZ]*(.*)$`)
 	idRange     = lazy(`(\d{1,9})(?:\s*[-–~]\s*(\d{1,2})\b)?`)
 	aside       = lazy(`[(（][^)）]*[)）]`)
 )
