@@ -50,12 +50,12 @@ func (r executionResult) nextSteps(again string, here bool) []tui.Step {
 	if here {
 		merge.Command = "git switch " + quoted(cmp.Or(r.From, "-")) + " && " + merge.Command
 	}
-	revise := tui.Step{Command: "ralplan revise " + quoted(r.Plan) + " " + quoted(r.feedback()), Purpose: "have the plan changed, or edit it yourself"}
-	approve := tui.Step{Command: "ralplan approve " + quoted(r.Plan), Purpose: "approve it again"}
+	revise := suggest("revise "+quoted(r.Plan)+" "+quoted(r.feedback()), "have the plan changed, or edit it yourself")
+	approve := suggest("approve "+quoted(r.Plan), "approve it again")
 	resume := tui.Step{Command: again, Purpose: "go on; finished tasks are kept"}
 	switch {
 	case r.Branch == "":
-		return []tui.Step{{Command: `ralplan "task"`, Purpose: "plan another change"}}
+		return []tui.Step{suggest(`"task"`, "plan another change")}
 	case r.Status == execute.Done:
 		return []tui.Step{diff, merge}
 	case r.Status == execute.Withdrawn:
@@ -120,16 +120,11 @@ func (r executionResult) print(w io.Writer) {
 	if notes := append(r.Doubts(), r.Warnings...); len(notes) > 0 {
 		fmt.Fprintf(&b, "\nWorth a look\n  - %s\n", strings.Join(notes, "\n  - "))
 	}
-	if tokens := r.Usage.Tokens(); tokens > 0 && r.Usage.Unpriced {
-		fmt.Fprintf(&b, "\nThis run used %d tokens.\n", tokens)
-	} else if tokens > 0 {
-		fmt.Fprintf(&b, "\nThis run used %d tokens, $%.2f.\n", tokens, r.Usage.Cost)
-	}
-	b.WriteString("\n")
-	for _, step := range r.Next {
-		fmt.Fprintf(&b, "  %s  # %s\n", step.Command, step.Purpose)
+	if spent := tui.Spending(r.Usage); spent != "" {
+		fmt.Fprintf(&b, "\nThis run: %s\n", spent)
 	}
 	fmt.Fprint(w, text.Printable(b.String()))
+	tui.PrintSteps(w, r.Next)
 }
 
 func (r executionResult) headline() string {

@@ -10,7 +10,8 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
-	"time"
+
+	"ralplan/internal/proc"
 )
 
 // ErrNotInstalled means that there is no git on PATH.
@@ -39,10 +40,10 @@ func Redirects(pair string) bool {
 }
 
 // Command prepares git in dir. It runs no hook, asks nothing and reaches no
-// remote, not even to fill in a partial clone.
+// remote, not even to fill in a partial clone. Ctrl-C reaches it only through ctx.
 func Command(ctx context.Context, dir string, args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, "git", slices.Concat(inert, args)...)
-	cmd.Dir, cmd.WaitDelay = dir, 5*time.Second
+	cmd := proc.Command(ctx, "git", slices.Concat(inert, args)...)
+	cmd.Dir = dir
 	cmd.Env = slices.DeleteFunc(cmd.Environ(), Redirects)
 	cmd.Env = append(cmd.Env, "GIT_ALLOW_PROTOCOL=none", "GIT_TERMINAL_PROMPT=0", "GIT_OPTIONAL_LOCKS=0")
 	return cmd
@@ -51,8 +52,12 @@ func Command(ctx context.Context, dir string, args ...string) *exec.Cmd {
 // Run returns git's standard output without its final line end, even if git
 // fails. The error holds git's standard error and wraps the *exec.ExitError.
 func Run(ctx context.Context, dir string, args ...string) (string, error) {
+	return Output(ctx, Command(ctx, dir, args...))
+}
+
+// Output is Run for a Command that was given input or more variables.
+func Output(ctx context.Context, cmd *exec.Cmd) (string, error) {
 	var stdout, stderr bytes.Buffer
-	cmd := Command(ctx, dir, args...)
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	err := cmd.Run()
 	output := strings.TrimSuffix(stdout.String(), "\n")
@@ -64,9 +69,9 @@ func Run(ctx context.Context, dir string, args ...string) (string, error) {
 	case errors.Is(err, exec.ErrNotFound):
 		return output, ErrNotInstalled
 	case stderr.Len() == 0:
-		return output, fmt.Errorf("git %s: %w", subcommand(args), err)
+		return output, fmt.Errorf("git %s: %w", subcommand(cmd.Args[1:]), err)
 	}
-	return output, fmt.Errorf("git %s: %s (%w)", subcommand(args), bytes.TrimSpace(stderr.Bytes()), err)
+	return output, fmt.Errorf("git %s: %s (%w)", subcommand(cmd.Args[1:]), bytes.TrimSpace(stderr.Bytes()), err)
 }
 
 // Fields splits the output of a command that was given -z.

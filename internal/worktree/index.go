@@ -1,9 +1,7 @@
 package worktree
 
 import (
-	"bytes"
 	"context"
-	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -65,13 +63,7 @@ func (i *scratchIndex) changes(options ...string) (changes []fileChange, err err
 }
 
 func (i *scratchIndex) git(stdin string, args ...string) (string, error) {
-	var stderr bytes.Buffer
 	cmd := git.Command(i.ctx, i.tree.Dir, i.tree.pinned(args)...)
-	cmd.Env = append(cmd.Env, "GIT_INDEX_FILE="+i.file())
-	cmd.Stdin, cmd.Stderr = strings.NewReader(stdin), &stderr
-	out, err := cmd.Output()
-	if err != nil {
-		return "", fmt.Errorf("git %s in %s: %s (%w)", args[0], i.tree.Dir, bytes.TrimSpace(stderr.Bytes()), err)
-	}
-	return strings.TrimSuffix(string(out), "\n"), nil
+	cmd.Env, cmd.Stdin = append(cmd.Env, "GIT_INDEX_FILE="+i.file()), strings.NewReader(stdin)
+	return git.Output(i.ctx, cmd)
 }
