@@ -1,0 +1,97 @@
+//go:build unix
+
+package e2e
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"ralplan/internal/consensus"
+	"ralplan/internal/execute"
+	"ralplan/internal/modeltest"
+	"ralplan/internal/modeltest/scenario"
+)
+
+// works scripts a worker that runs one shell command for its task, and an Architect that agrees.
+func works(client string, command func(task string) string) modeltest.Script {
+	turn := regexp.MustCompile(`# Your turn: worker, task (\d+)`)
+	return func(r modeltest.Request) modeltest.Step {
+		task := turn.FindStringSubmatch(r.Prompt)
+		switch {
+		case task == nil:
+			return modeltest.Reply("advice", consensus.Advice{Summary: "It does what the plan says.", Analysis: "Each task has its test."})
+		case r.Steps > 0:
+			return modeltest.Say("Done.")
+		case client == "claude":
+			return modeltest.Use(modeltest.Tool("Bash", "command", command(task[1])))
+		}
+		return modeltest.Use(modeltest.Tool("exec_command", "cmd", command(task[1]), "yield_time_ms", 30000))
+	}
+}
+
+func TestRealWorkersCarryOutThePlan(t *testing.T) {
+	solution, err := txtar.ParseFile("testdata/execute/retry.txtar")
+	must(t, err)
+	commands := map[string]string{}
+	for _, f := range solution.Files {
+		commands[f.Name] = string(f.Data)
+	}
+	forClients(t, func(t *testing.T, s *sandbox, client string) {
+		s.setenv("GOFLAGS=-trimpath -vet=off") // so that the work trees share what is compiled
+		model := s.withModel(scenario.Script)
+		s.ralplan(scenario.Task, "--backend", "anthropic").wantExit(0)
+		s.ralplan("approve", "--yes").wantExit(0)
+		// go list writes to the build cache, as a build does, at a fraction of the cost.
+		model.Play(works(client, func(task string) string {
+			return commands[task] + "go list ./pay && touch $(go env GOCACHE)/x && git status --short && echo confined-$((40+2))"
+		}))
+		p := &project{sandbox: s}
+		before := p.checkout()
+
+		r := decode[execute.Report](s.ralplan("team", "--backend", client, "--json").wantExit(0))
+		p.wantTasks(r, "done done/1 done/1 done/1")
+		p.wantSame("checkout", p.checkout(), before)
+		p.wantSame("doubts", strings.Join(r.Doubts(), "\n"), "")
+		if r.Review == nil || r.Usage.Tokens() == 0 {
+			t.Errorf("no review or no usage: %+v", r)
+		}
+		for _, exchange := range model.Exchanges() {
+			if strings.Contains(exchange.Prompt, "# Your turn: worker") && exchange.Steps > 0 {
+				p.wantWithin(exchange.Results[0].Text, "confined-42")
+			}
+		}
+		p.git("merge", "-q", r.Branch)
+		s.run("go", "test", "./...").wantExit(0)
+	})
+}
+
+func TestRealWorkersPauseAndResume(t *testing.T) {
+	forClients(t, func(t *testing.T, s *sandbox, client string) {
+		p := projectIn(s, workDraft(fileTask(1)))
+		model := p.withModel(modeltest.Steps(modeltest.Fail(modeltest.UsageLimit)))
+		args := []string{"ralph", "--no-review", "--worker", client, "--json"}
+		p.wantTasks(decode[execute.Report](p.ralplan(args...).wantExit(3)), "paused paused/0")
+
+		// A sandbox that is killed in mid-command cannot tidy the tree.
+		model.Play(works(client, func(string) string { return "echo half >f1.txt; sleep 600" }))
+		cmd := p.command("ralplan", args...)
+		must(t, cmd.Start())
+		for written := []string(nil); len(written) == 0; time.Sleep(20 * time.Millisecond) {
+			written, _ = filepath.Glob(filepath.Join(p.home, ".local/state/ralplan/*/*/trees/*/f1.txt"))
+		}
+		must(t, cmd.Process.Signal(os.Kill))
+		_ = cmd.Wait()
+
+		model.Play(works(client, func(task string) string { return fmt.Sprintf("echo done >>f%s.txt", task) }))
+		p.wantTasks(decode[execute.Report](p.ralplan(args...).wantExit(0)), "done done/1")
+		p.wantSame("the work", p.git("show", workBranch+":f1.txt"), "half done")
+		p.wantBranch(1, "f1.txt")
+	})
+}
