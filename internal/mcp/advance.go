@@ -11,6 +11,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"ralplan/internal/host"
 	"ralplan/internal/planning"
 	"ralplan/internal/proc"
 	"ralplan/internal/text"
@@ -57,9 +58,16 @@ func (c *call) startDriver(id string, flags []planning.Flag) (<-chan error, erro
 	}
 	args := []string{"resume", id, "--json"}
 	for _, flag := range flags {
-		if flag.Name != "max-rounds" { // a run's cap is fixed when it starts
-			args = append(args, "--"+flag.Name+"="+flag.Value)
+		switch arg := "--" + flag.Name + "=" + flag.Value; "--" + flag.Name {
+		case host.AddressFlag:
+			c.addresses.Store(id, arg)
+		case "--max-rounds": // fixed when the run started
+		default:
+			args = append(args, arg)
 		}
+	}
+	if address, ok := c.addresses.Load(id); ok {
+		args = append(args, address.(string))
 	}
 	cmd := proc.Detached(self, args...)
 	// Progress goes nowhere: on a pipe, it would end the process once we are gone.

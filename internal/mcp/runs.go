@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -41,7 +42,7 @@ func (c *call) plan(ctx context.Context, in planInput) (string, error) {
 		request.Context += "\n\n" + strings.Join(lines, "\n")
 	}
 	if in.Revise != "" {
-		if request.Plan, err = c.savedPlan(in.Revise); err != nil {
+		if request.Plan, err = c.castForRevision(in.Revise); err != nil {
 			return "", err
 		}
 	}
@@ -64,11 +65,17 @@ func (c *call) flags(line string) (Flags, error) {
 	return c.ParseFlags(words)
 }
 
-func (c *call) savedPlan(given string) (string, error) {
+// castForRevision returns the path of a saved plan, and brings back the players
+// that made it: a plan made on a local model must not go to a remote one.
+func (c *call) castForRevision(given string) (string, error) {
 	name := store.PlanFolder + "/" + strings.TrimSuffix(path.Base(filepath.ToSlash(given)), ".md") + ".md"
 	plans, err := c.driver.Store.Plans()
-	if err == nil && !slices.Contains(plans, name) {
-		err = fmt.Errorf("there is no plan %s; `ralplan list` shows the plans", name)
+	if !slices.Contains(plans, name) {
+		return "", cmp.Or(err, fmt.Errorf("there is no plan %s; `ralplan list` shows the plans", name))
+	}
+	earlier, err := c.driver.Store.RunsOf(name)
+	if len(earlier) > 0 {
+		c.driver.CastAs(earlier[0])
 	}
 	return c.driver.Store.Path(name), err
 }

@@ -8,6 +8,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"sync"
 	"time"
 
 	"github.com/google/jsonschema-go/jsonschema"
@@ -28,6 +29,9 @@ type Server struct {
 	Wait time.Duration
 	// ParseFlags reads the flags of `ralplan plan`.
 	ParseFlags func(words []string) (Flags, error)
+
+	// addresses holds the --base-url of each run, since a journal is not trusted with a remote one.
+	addresses sync.Map
 }
 
 // Flags is what the planning flags say.

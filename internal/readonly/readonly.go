@@ -6,9 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -28,6 +30,9 @@ func Prove(command string) error {
 	if err != nil {
 		return err
 	}
+	if disputed().MatchString(command) {
+		return errors.New("shells differ on how to read it")
+	}
 	syntax.Walk(script, func(node syntax.Node) bool {
 		if err == nil && node != nil {
 			err = proveNode(node)
@@ -37,13 +42,15 @@ func Prove(command string) error {
 	return err
 }
 
+// disputed finds what a shell reads otherwise than our parser: control characters,
+// a line continued in a comment or in mid-word, and zsh's subscripts and splitting.
+var disputed = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`[\r\x00]|#.*\\\n|\S\\\n|\$\w+\[|\$[=~^]`)
+})
+
 func parse(command string) (*syntax.File, error) {
 	if len(command) > maxLength || strings.Count(command, "(")+strings.Count(command, "{") > maxBrackets {
 		return nil, errors.New("it is too long to check")
-	}
-	// The parser drops these where a shell does not.
-	if strings.ContainsAny(command, "\r\x00") {
-		return nil, errors.New("it holds a control character")
 	}
 	script, err := syntax.NewParser().Parse(strings.NewReader(command), "")
 	if err != nil {
@@ -62,8 +69,12 @@ func differsInPowerShell(command string) bool {
 func proveNode(node syntax.Node) error {
 	switch n := node.(type) {
 	case *syntax.File, *syntax.Comment, *syntax.BinaryCmd, *syntax.Subshell, *syntax.Block, *syntax.IfClause, *syntax.ForClause,
-		*syntax.Word, *syntax.Lit, *syntax.SglQuoted, *syntax.DblQuoted, *syntax.CmdSubst, *syntax.ProcSubst:
+		*syntax.Word, *syntax.Lit, *syntax.SglQuoted, *syntax.DblQuoted, *syntax.ProcSubst:
 		return nil
+	case *syntax.CmdSubst:
+		if !n.Backquotes && !n.TempFile && !n.ReplyVar {
+			return nil
+		}
 	case *syntax.Stmt:
 		if n.Background {
 			return errors.New("it runs in the background")
@@ -97,7 +108,7 @@ func proveRedirect(r *syntax.Redirect) error {
 		return errors.New("a redirection sets a variable")
 	}
 	switch {
-	case r.Op == syntax.Hdoc || r.Op == syntax.DashHdoc || r.Op == syntax.WordHdoc:
+	case r.Op == syntax.WordHdoc:
 	case !target.exact:
 		return errors.New("it redirects to a file that is not spelled out")
 	case target.text == "/dev/null":

@@ -127,9 +127,9 @@ func (d *jsonFile) drop(pointer string) {
 	} else if i > 0 {
 		before = before[:children[i-1].comma] + before[children[i-1].comma+1:]
 	}
-	// The line break before it stays if it may be what ends a comment.
-	if trimmed := strings.TrimRight(before, whiteSpace); strings.IndexAny(after, "\r\n") == 0 || !strings.Contains(lastLine(trimmed), "//") {
-		before = trimmed
+	// The line break before it stays if it is all that ends a comment.
+	if strings.HasPrefix(strings.TrimPrefix(after, "\r"), "\n") || !children[i].afterComment {
+		before = strings.TrimRight(before, whiteSpace)
 	}
 	emptied := len(before) == container.StartOffset+1 && len(children) == 1 && strings.IndexAny(strings.TrimLeft(after, whiteSpace), "]}") == 0
 	if emptied {
@@ -154,11 +154,14 @@ func (d *jsonFile) remains(old string, husks ...string) (string, error) {
 }
 
 // child is where a member or an element lies, and the comma after it or -1.
-type child struct{ start, end, comma int }
+type child struct {
+	start, end, comma int
+	afterComment      bool
+}
 
 func childrenOf(container *hujson.Value) (children []child) {
-	add := func(start int, value hujson.Value, last bool) {
-		c := child{start, value.EndOffset, value.EndOffset + len(value.AfterExtra)}
+	add := func(first, value hujson.Value, last bool) {
+		c := child{first.StartOffset, value.EndOffset, value.EndOffset + len(value.AfterExtra), strings.Contains(string(first.BeforeExtra), "//")}
 		if last && value.AfterExtra == nil {
 			c.comma = -1
 		}
@@ -167,11 +170,11 @@ func childrenOf(container *hujson.Value) (children []child) {
 	switch v := container.Value.(type) {
 	case *hujson.Object:
 		for i, member := range v.Members {
-			add(member.Name.StartOffset, member.Value, i == len(v.Members)-1)
+			add(member.Name, member.Value, i == len(v.Members)-1)
 		}
 	case *hujson.Array:
 		for i, element := range v.Elements {
-			add(element.StartOffset, element, i == len(v.Elements)-1)
+			add(element, element, i == len(v.Elements)-1)
 		}
 	}
 	return children
@@ -181,7 +184,7 @@ const whiteSpace = " \t\r\n"
 
 // margin is the indentation of the line that holds an offset.
 func (d *jsonFile) margin(offset int) string {
-	line := lastLine(d.source[:offset])
+	line := d.source[strings.LastIndexByte(d.source[:offset], '\n')+1 : offset]
 	return line[:len(line)-len(strings.TrimLeft(line, " \t"))]
 }
 
@@ -192,8 +195,6 @@ func (d *jsonFile) step() string {
 	}
 	return "  "
 }
-
-func lastLine(s string) string { return s[strings.LastIndexByte(s, '\n')+1:] }
 
 func split(pointer string) (parent, name string) {
 	parent, name = path.Split(pointer)
