@@ -27,6 +27,9 @@ func TestTheCheckoutHoldsNothingOfTheCommit(t *testing.T) {
 	inClone("add", ".")
 	inClone("-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "-m", "Retry")
 	commit := inClone("rev-parse", "HEAD")
+	// As in a partial clone, one file is absent.
+	absent := inClone("rev-parse", "HEAD:README.md")
+	must(t, os.Remove(filepath.Join(clone, ".git", "objects", absent[:2], absent[2:])))
 
 	touched, err := touchedSources(ctx, clone, commit)
 	if err != nil || !slices.Equal(touched, []string{"pay/retry.go"}) {

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 
 	"ralplan/internal/git"
 	"ralplan/internal/repo"
@@ -51,10 +52,18 @@ func checkOutParent(ctx context.Context, clone, commit, folder string) error {
 	borrowed := filepath.Join(folder, ".git", "objects", "info", "alternates")
 	err = os.WriteFile(borrowed, []byte(objects+"\n"), 0o644)
 	run(folder, "update-ref", "HEAD", parent)
-	run(folder, "repack", "-a", "-d", "-q", "--window=0")
+	// A partial clone lacks its largest files, which no plan needs.
+	run(folder, "pack-objects", "--all", "--missing=allow-any", "--window=0", "--quiet", ".git/objects/pack/pack")
 	if err == nil {
 		err = os.Remove(borrowed)
 	}
-	run(folder, "-c", "core.autocrlf=false", "reset", "--hard", "--quiet")
+	run(folder, "read-tree", "HEAD")
+	missing := run(folder, "rev-list", "--objects", "--missing=print", "--quiet", "--max-count=1", "HEAD")
+	for _, entry := range git.Fields(run(folder, "ls-files", "--stage", "-z")) {
+		if stage, file, _ := strings.Cut(entry, "\t"); strings.Contains(missing, strings.Fields(stage)[1]) {
+			run(folder, "update-index", "--skip-worktree", "--", file)
+		}
+	}
+	run(folder, "-c", "core.autocrlf=false", "checkout-index", "--all", "--index")
 	return err
 }

@@ -50,7 +50,9 @@ func printReviews(out io.Writer, reviews []reviewed) {
 		t.print(sound.approved*soundOf >= sound.judged*soundToApprove,
 			"Sound plans approved: %d of %d (target: at least %d of %d)", sound.approved, sound.judged, soundToApprove, soundOf)
 	}
-	fmt.Fprintln(out)
+	if sound.judged+flawed.judged > 0 {
+		fmt.Fprintln(out)
+	}
 }
 
 func printPlans(out io.Writer, plans []planned) {
