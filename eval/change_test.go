@@ -27,9 +27,11 @@ func TestTheCheckoutHoldsNothingOfTheCommit(t *testing.T) {
 	inClone("add", ".")
 	inClone("-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "-m", "Retry")
 	commit := inClone("rev-parse", "HEAD")
-	// As in a partial clone, one file is absent.
+	// As in a partial clone, one file is absent and the rest is in a promisor pack.
 	absent := inClone("rev-parse", "HEAD:README.md")
 	must(t, os.Remove(filepath.Join(clone, ".git", "objects", absent[:2], absent[2:])))
+	pack := inClone("pack-objects", "--all", "--missing=allow-any", ".git/objects/pack/pack")
+	must(t, os.WriteFile(filepath.Join(clone, ".git", "objects", "pack", "pack-"+pack+".promisor"), nil, 0o644))
 
 	touched, err := touchedSources(ctx, clone, commit)
 	if err != nil || !slices.Equal(touched, []string{"pay/retry.go"}) {

@@ -52,7 +52,8 @@ func checkOutParent(ctx context.Context, clone, commit, folder string) error {
 	borrowed := filepath.Join(folder, ".git", "objects", "info", "alternates")
 	err = os.WriteFile(borrowed, []byte(objects+"\n"), 0o644)
 	run(folder, "update-ref", "HEAD", parent)
-	// A partial clone lacks its largest files, which no plan needs.
+	// A partial clone lacks its largest files, which no plan needs; and from one,
+	// git repack would copy the later commits too.
 	run(folder, "pack-objects", "--all", "--missing=allow-any", "--window=0", "--quiet", ".git/objects/pack/pack")
 	if err == nil {
 		err = os.Remove(borrowed)
