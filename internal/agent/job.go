@@ -14,8 +14,9 @@ type Job struct {
 	// Env is what the worker's commands may see, as NAME=VALUE. The client itself
 	// also gets what it needs to log in.
 	Env []string
-	// Activity hears of each thing that the worker does, and Spent of usage that
-	// has not been reported before. Either may be nil.
+	// Activity hears of each thing that the worker does, Spent of usage that has
+	// not been reported before, and Said of its last words. Any may be nil.
+	Said     func(string)
 	Activity func(string)
 	Spent    func(Usage)
 }

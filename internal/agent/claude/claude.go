@@ -109,9 +109,9 @@ func (b *backend) call(request agent.Request, scratch *client.Scratch) (client.C
 	return client.Call{
 		Program: program,
 		Dir:     request.Repo.Root(),
-		Input:   message(b.layout.arrange(request.Brief, !b.unmarked.Load())),
+		Input:   initialize(schema) + message(b.layout.arrange(request.Brief, !b.unmarked.Load())),
 		Args: append(headless(b.model, scratch.JSON("settings.json", user.login)),
-			"--system-prompt-file", scratch.Text("system.md", request.System), "--json-schema", string(schema),
+			"--system-prompt-file", scratch.Text("system.md", request.System),
 			"--tools", "", "--mcp-config", scratch.JSON("mcp.json", servers), "--allowedTools", "mcp__"+client.Server,
 			"--permission-mode", "dontAsk"),
 		Env: append(user.environ(),

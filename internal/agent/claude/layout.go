@@ -70,3 +70,9 @@ func message(blocks []block) string {
 	content, _ := json.Marshal(blocks) // strings always encode
 	return `{"type":"user","message":{"role":"user","content":` + string(content) + "}}\n"
 }
+
+// initialize is the line of input that sets the reply's schema. As an argument
+// it would not get through the command line of npm's launcher on Windows.
+func initialize(schema []byte) string {
+	return `{"type":"control_request","request_id":"schema","request":{"subtype":"initialize","jsonSchema":` + string(schema) + "}}\n"
+}

@@ -59,6 +59,8 @@ type apiMessage struct {
 	Content []struct {
 		Type, Name string
 		Input      json.RawMessage
+		IsError    bool   `json:"is_error"`
+		Output     string `json:"content"`
 	}
 }
 
@@ -112,6 +114,14 @@ func (s *session) handle(e event) (last bool, err error) {
 		for _, part := range e.Message.Content {
 			if part.Type == "tool_use" {
 				err = errors.Join(err, s.called(part.Name, part.Input))
+			}
+		}
+	case "user":
+		// Where bubblewrap is installed but may not work, the client starts all the same.
+		for _, part := range e.Message.Content {
+			if cause, broken := strings.CutPrefix(part.Output, "Exit code 1\nbwrap: "); broken && part.IsError {
+				cause, _, _ = strings.Cut(cause, "\n")
+				err = s.call.Unconfined(cause)
 			}
 		}
 	case "rate_limit_event":

@@ -71,7 +71,7 @@ func Work(ctx context.Context, job agent.Job) error {
 	if err != nil {
 		return err
 	}
-	return client.Finished(answer)
+	return reporter.Finished(answer)
 }
 
 func workerCall(ctx context.Context, job agent.Job, scratch *client.Scratch) (client.Call, error) {

@@ -25,6 +25,9 @@ func (c Call) Failed(status int, words string) error {
 	switch {
 	case agent.IsLimitNotice(words) || mentions(words, "usage limit", "quota", "credit balance", "spend limit"):
 		return agent.UsageLimit(said)
+	case mentions(words, "sandbox required but unavailable"):
+		cause, _, _ := strings.Cut(words, " · ") // the rest advises doing without
+		return c.Unconfined(cause)
 	case status == http.StatusUnauthorized || status == http.StatusForbidden:
 		return c.fail(agent.Fatal, "was refused its key or login (%d): %s; mend the key, or run `%s`", status, said, c.Login)
 	case mentions(words, "not logged in", "log out and sign in", "/login"):
@@ -70,8 +73,6 @@ func (c Call) crashed(exit error, exited bool, stderr string) error {
 	switch {
 	case !exited:
 		return c.fail(agent.Passing, "was ended from outside (%v)", exit)
-	case mentions(words, "sandbox required but unavailable"):
-		return c.Unconfined(words)
 	case mentions(words, "unknown option", "unexpected argument", "unknown configuration field", "unknown feature"):
 		return c.fail(agent.Fatal, "is a version that ralplan cannot drive: %s; update it with `npm install -g %s`", c.Quote(words), c.Package)
 	case strings.TrimSpace(words) == "":

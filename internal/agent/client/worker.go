@@ -52,9 +52,12 @@ func (r Reporter) Spend(usage agent.Usage) {
 }
 
 // Finished judges a worker's last words, which may be a usage-limit notice.
-func Finished(answer string) error {
+func (r Reporter) Finished(answer string) error {
 	if agent.IsLimitNotice(answer) {
 		return agent.UsageLimit(answer)
+	}
+	if r.Said != nil {
+		r.Said(answer)
 	}
 	return nil
 }

@@ -53,7 +53,7 @@ func Work(ctx context.Context, job agent.Job) error {
 	if err != nil {
 		return err
 	}
-	return client.Finished(answer)
+	return reporter.Finished(answer)
 }
 
 // checkSandbox runs one command in the sandbox. Without one, Codex would spend
