@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"testing"
 
 	"ralplan/internal/modeltest/scenario"
@@ -44,14 +45,23 @@ func TestDoctorTakesTheFirstClientThatIsLoggedIn(t *testing.T) {
 	}
 }
 
+func TestDoctorNoticesABrokenSetUp(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	s.ralplan("setup", "cursor").wantExit(0)
+	s.ralplan("doctor", "--json").wantOutput(`"host": "cursor"`, `"problems": []`)
+	must(t, os.Remove(s.path(".cursor/hooks.json")))
+	s.ralplan("doctor").wantOutput("hooks.json is missing or out of date; run `ralplan setup cursor`")
+}
+
 func TestProjectSettingsGuideButCannotRedirect(t *testing.T) {
 	t.Parallel()
 	s := newShop(t)
 	server := s.withModel(scenario.Script)
 	s.write(".omc/ralplan.toml", "base_url = '"+server.URL+"/v1'\n")
 	s.ralplan(scenario.Task, "--backend", "compatible:local").wantExit(2).wantOutput(`cannot set "base_url"`)
-	s.write(".omc/ralplan.toml", "[critic]\nguidence = 'x'\n")
-	s.ralplan("doctor").wantExit(2).wantOutput(`ralplan.toml: unknown key "critic.guidence"; did you mean "critic.guidance"?`)
+	s.write(".omc/ralplan.toml", "[critic]\nguidanc = 'x'\n")
+	s.ralplan("doctor").wantExit(2).wantOutput(`ralplan.toml: unknown key "critic.guidanc"; did you mean "critic.guidance"?`)
 
 	const guidance = "환불 경로를 꼭 확인할 것."
 	s.write(".omc/ralplan.toml", "\uFEFFmax_rounds = 1\r\n[critic]\r\nguidance = '"+guidance+"'\r\n")

@@ -68,6 +68,7 @@ func TestFaultMatrix(t *testing.T) {
 }
 
 func (f fault) strike(t *testing.T, before, spec string) {
+	t.Helper()
 	s := copyOf(t, before)
 	server := s.withBackends(modeltest.Steps(f.step), spec)
 	args := []string{"resume", "--critic", spec, "--json"}
@@ -190,8 +191,8 @@ func TestInterruptLeavesNoProcess(t *testing.T) {
 				t.Error("the running program is not among the sandbox's processes")
 			}
 			must(t, cmd.Process.Signal(os.Interrupt))
-			if <-ended; cmd.ProcessState.ExitCode() != 130 {
-				t.Errorf("the run ended with %v", cmd.ProcessState)
+			if err := <-ended; cmd.ProcessState.ExitCode() != 130 {
+				t.Errorf("the run ended with %v", err)
 			}
 			s.wantNoProcess()
 			server.Play(scenario.Script)

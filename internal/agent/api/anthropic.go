@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"os"
 	"strings"
 
 	"github.com/anthropics/anthropic-sdk-go/v2"
@@ -16,7 +15,7 @@ import (
 )
 
 // DefaultAnthropic is the newest model of its class whose price is known.
-const DefaultAnthropic = string(anthropic.ModelClaudeOpus5)
+const DefaultAnthropic = anthropic.ModelClaudeOpus5
 
 const (
 	anthropicMaxOutput = 64_000 // the most that every current model allows
@@ -34,14 +33,12 @@ func Anthropic(name string) (agent.Agent, error) {
 		e.key, e.keySetting = env("ANTHROPIC_AUTH_TOKEN"), "ANTHROPIC_AUTH_TOKEN"
 		credential = option.WithAuthToken(e.key)
 	}
-	if e.key == "" {
-		return nil, errors.New("there is no key; set ANTHROPIC_API_KEY")
+	if err := e.check("ANTHROPIC_API_KEY"); err != nil {
+		return nil, err
 	}
 	options := append(anthropic.DefaultClientOptions(), credential, option.WithBaseURL(e.url), option.WithHTTPClient(e), option.WithMaxRetries(0))
 	return &model{endpoint: e, protocol: messagesAPI{anthropic.NewMessageService(options...), name}}, nil
 }
-
-func env(name string) string { return strings.TrimSpace(os.Getenv(name)) }
 
 type messagesAPI struct {
 	service anthropic.MessageService
@@ -86,7 +83,7 @@ func (m messagesAPI) send(ctx context.Context, c *conversation) (step, error) {
 
 func (m messagesAPI) params(c *conversation) anthropic.MessageNewParams {
 	params := anthropic.MessageNewParams{
-		Model: anthropic.Model(m.model), MaxTokens: anthropicMaxOutput,
+		Model: m.model, MaxTokens: anthropicMaxOutput,
 		System: []anthropic.TextBlockParam{{Text: c.brief.System}},
 	}
 	// Generation 4.5 and the other makers' models behind gateways lack adaptive thinking.

@@ -32,10 +32,11 @@ type model struct {
 	endpoint *endpoint
 	protocol protocol
 
-	mu     sync.Mutex // a model answers one turn at a time
-	window window
-	cached int  // how many shared blocks the last turn left in the cache
-	noTool bool // the server has refused tools
+	mu         sync.Mutex // a model answers one turn at a time
+	window     window
+	cached     int // how many shared blocks the last turn left in the cache
+	toldOfTrim bool
+	noTool     bool // the server has refused tools
 }
 
 // Answer implements agent.Agent.
@@ -67,14 +68,16 @@ func (m *model) converse(ctx context.Context, request agent.Request) (json.RawMe
 		}
 		m.cached = len(c.shared)
 		answer, called := s.reply()
-		if called || len(s.calls) == 0 {
+		switch {
+		case called || len(s.calls) == 0:
 			reply, err := request.Unwrap(answer)
 			if err == nil || called || c.closing || agent.IsLimitNotice(answer) {
 				return reply, err
 			}
-		} else if c.closing {
-			return nil, &agent.Failure{Message: fmt.Sprintf(
-				"%s kept calling tools and gave no reply in %d steps; try again, or give the role another model", m.endpoint.name, steps)}
+		case steps > maxSteps:
+			return nil, errEndless
+		case c.closing:
+			return nil, errLookedOn
 		}
 		lookUp(ctx, request, s.calls, m.window.usable)
 		c.steps = append(c.steps, s)
@@ -99,14 +102,14 @@ func (m *model) measureWindow(ctx context.Context, observer agent.Observer) erro
 // take so long a prompt or cannot take tools.
 func (m *model) next(ctx context.Context, c *conversation, observer agent.Observer) (step, error) {
 	for {
-		trimmed := c.trimmed
 		if fits := c.fit(m.window); !fits || m.noTool {
 			c.closing = true // no look-up could be shown
 		}
 		if m.window.rulesOut(c.tokens()) {
 			return step{}, fmt.Errorf("%w: the brief takes about %d tokens without any code", errOverflow, c.tokens())
 		}
-		if c.trimmed && !trimmed {
+		if c.trimmed && !m.toldOfTrim {
+			m.toldOfTrim = true
 			observer.Notice(m.endpoint.name + " has a small context window, so it is shown less code")
 		}
 		var s step
@@ -137,14 +140,3 @@ func (m *model) next(ctx context.Context, c *conversation, observer agent.Observ
 		}
 	}
 }
-
-// The ways in which a response that began well gives no step.
-var (
-	errCut     = errors.New("the stream was cut before the reply ended")
-	errRefused = errors.New("the model refused to answer")
-	errTooLong = errors.New("the reply was cut off at the output limit")
-	// errSqueezed is what a local server gives when the prompt nearly fills its window.
-	errSqueezed = fmt.Errorf("%w, or at the end of the context window", errTooLong)
-	errGarbled  = errors.New("the model wrote neither a tool call nor JSON")
-	errOverflow = errors.New("the context window is too small")
-)

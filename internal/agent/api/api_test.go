@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/jsonschema-go/jsonschema"
 
@@ -82,14 +83,14 @@ func (u *turn) wantApproval(tb testing.TB, a agent.Agent) {
 	}
 }
 
-func (u *turn) wantFailure(t *testing.T, a agent.Agent, kind agent.Kind, words string) *agent.Failure {
+func (u *turn) wantFailure(t *testing.T, a agent.Agent, kind agent.Kind, words string) (resetAt time.Time) {
 	t.Helper()
 	_, err := a.Answer(t.Context(), u.Request)
 	failure, ok := errors.AsType[*agent.Failure](err)
 	if !ok || failure.Kind != kind || !strings.Contains(failure.Message, words) {
 		t.Fatalf("got %#v, want kind %d with %q", err, kind, words)
 	}
-	return failure
+	return failure.ResetAt
 }
 
 // connect points every provider at url, and returns one of them.
@@ -127,13 +128,6 @@ func serve(t *testing.T, backend string, script modeltest.Script) (agent.Agent, 
 	return connect(t, backend, server.URL), server
 }
 
-func eachBackend(t *testing.T, test func(t *testing.T, backend string)) {
-	t.Helper()
-	for _, backend := range backends {
-		t.Run(backend, func(t *testing.T) { test(t, backend) })
-	}
-}
-
 func must(tb testing.TB, err error) {
 	tb.Helper()
 	if err != nil {
@@ -144,73 +138,83 @@ func must(tb testing.TB, err error) {
 func read(path string) modeltest.Call { return modeltest.Tool("read", "path", path) }
 
 func TestLooksUpThenRepliesWithNoFurtherRequest(t *testing.T) {
-	eachBackend(t, func(t *testing.T, backend string) {
-		a, server := serve(t, backend, modeltest.Steps(
-			modeltest.Use(read("pay.go"), modeltest.Tool("write", "path", "x"), read("mail.go"), read("../outside")), approve))
-		u := newTurn(t)
-		u.wantApproval(t, a)
-		exchanges := server.Exchanges()
-		if len(exchanges) != 2 {
-			t.Fatalf("%d requests, want 2", len(exchanges))
-		}
-		results := exchanges[1].Results
-		if len(results) != 4 || !strings.Contains(results[0].Text, "func Charge") || !strings.Contains(results[2].Text, "func Mail") {
-			t.Errorf("results %+v", results)
-		}
-		if !slices.Equal(u.lookups, []string{"read pay.go", "read mail.go"}) {
-			t.Errorf("lookups %q", u.lookups)
-		}
-		want := agent.Usage{Unpriced: true}
-		for _, e := range exchanges {
-			want = want.Add(agent.Usage{Input: int64(e.Usage.Input), Output: int64(e.Usage.Output), CacheRead: int64(e.Usage.CacheRead), CacheWrite: int64(e.Usage.CacheWrite)})
-		}
-		if u.usage != want {
-			t.Errorf("usage %+v, want %+v", u.usage, want)
-		}
-	})
+	for _, backend := range backends {
+		t.Run(backend, func(t *testing.T) {
+			a, server := serve(t, backend, modeltest.Steps(
+				modeltest.Use(read("pay.go"), modeltest.Tool("write", "path", "x"), read("mail.go"), read("../outside")), approve))
+			u := newTurn(t)
+			u.wantApproval(t, a)
+			exchanges := server.Exchanges()
+			if len(exchanges) != 2 {
+				t.Fatalf("%d requests, want 2", len(exchanges))
+			}
+			results := exchanges[1].Results
+			if len(results) != 4 || !strings.Contains(results[0].Text, "func Charge") || !strings.Contains(results[2].Text, "func Mail") {
+				t.Errorf("results %+v", results)
+			}
+			if !slices.Equal(u.lookups, []string{"read pay.go", "read mail.go"}) {
+				t.Errorf("lookups %q", u.lookups)
+			}
+			want := agent.Usage{Unpriced: true}
+			for _, e := range exchanges {
+				want = want.Add(agent.Usage{Input: int64(e.Usage.Input), Output: int64(e.Usage.Output), CacheRead: int64(e.Usage.CacheRead), CacheWrite: int64(e.Usage.CacheWrite)})
+			}
+			if u.usage != want {
+				t.Errorf("usage %+v, want %+v", u.usage, want)
+			}
+		})
+	}
 }
 
 func TestKeyGoesOnlyToItsProvider(t *testing.T) {
-	eachBackend(t, func(t *testing.T, backend string) {
-		a, server := serve(t, backend, modeltest.Steps(approve))
-		newTurn(t).wantApproval(t, a)
-		header := fmt.Sprint(server.Exchanges()[0].Header)
-		for owner, key := range map[string]string{"anthropic": anthropicKey, "openai": openAIKey, "compatible": compatibleKey} {
-			if strings.Contains(header, key) != (owner == backend) {
-				t.Errorf("the key of %s, and the header %s", owner, header)
+	for _, backend := range backends {
+		t.Run(backend, func(t *testing.T) {
+			a, server := serve(t, backend, modeltest.Steps(approve))
+			newTurn(t).wantApproval(t, a)
+			header := fmt.Sprint(server.Exchanges()[0].Header)
+			for owner, key := range map[string]string{"anthropic": anthropicKey, "openai": openAIKey, "compatible": compatibleKey} {
+				if strings.Contains(header, key) != (owner == backend) {
+					t.Errorf("the key of %s, and the header %s", owner, header)
+				}
 			}
-		}
-	})
+		})
+	}
 }
 
 func TestProseIsAnsweredWithinTheConversation(t *testing.T) {
-	eachBackend(t, func(t *testing.T, backend string) {
-		for _, prose := range []string{"It looks fine.", ""} {
-			a, server := serve(t, backend, modeltest.Steps(modeltest.Use(read("pay.go")), modeltest.Say(prose), approve))
-			newTurn(t).wantApproval(t, a)
-			if !server.Exchanges()[2].Holds("func Charge") {
-				t.Error("the last request lost what was read")
+	for _, backend := range backends {
+		t.Run(backend, func(t *testing.T) {
+			for _, prose := range []string{"It looks fine.", ""} {
+				a, server := serve(t, backend, modeltest.Steps(modeltest.Use(read("pay.go")), modeltest.Say(prose), approve))
+				newTurn(t).wantApproval(t, a)
+				if !server.Exchanges()[2].Holds("func Charge") {
+					t.Error("the last request lost what was read")
+				}
 			}
-		}
-	})
+		})
+	}
 }
 
 func TestReplyAsTextIsTaken(t *testing.T) {
-	eachBackend(t, func(t *testing.T, backend string) {
-		a, _ := serve(t, backend, modeltest.Steps(modeltest.Say("```json\n"+string(approve.Reply)+"\n```"), modeltest.Fail(modeltest.Refusal)))
-		newTurn(t).wantApproval(t, a)
-	})
+	for _, backend := range backends {
+		t.Run(backend, func(t *testing.T) {
+			a, _ := serve(t, backend, modeltest.Steps(modeltest.Say("```json\n"+string(approve.Reply)+"\n```"), modeltest.Fail(modeltest.Refusal)))
+			newTurn(t).wantApproval(t, a)
+		})
+	}
 }
 
 func TestLongSearchIsAskedToReply(t *testing.T) {
-	eachBackend(t, func(t *testing.T, backend string) {
-		steps := slices.Repeat([]modeltest.Step{modeltest.Use(read("pay.go"))}, maxSteps)
-		a, server := serve(t, backend, modeltest.Steps(append(steps, approve)...))
-		newTurn(t).wantApproval(t, a)
-		if last := server.Exchanges()[maxSteps]; !last.Holds("No more look-ups") && len(last.Tools) > 0 {
-			t.Error("the last request still invites look-ups")
-		}
-	})
+	for _, backend := range backends {
+		t.Run(backend, func(t *testing.T) {
+			steps := slices.Repeat([]modeltest.Step{modeltest.Use(read("pay.go"))}, maxSteps)
+			a, server := serve(t, backend, modeltest.Steps(append(steps, approve)...))
+			newTurn(t).wantApproval(t, a)
+			if last := server.Exchanges()[maxSteps]; !last.Holds("No more look-ups") && len(last.Tools) > 0 {
+				t.Error("the last request still invites look-ups")
+			}
+		})
+	}
 }
 
 // Whatever a turn or a step adds, the next request reads all that came before from the cache.

@@ -46,7 +46,12 @@ func (a chatAPI) send(ctx context.Context, c *conversation) (step, error) {
 	if err != nil {
 		return step{}, err
 	}
-	return a.stream(ctx, params)
+	s, err := a.stream(ctx, params)
+	if e, ok := errors.AsType[*serverError](err); ok && c.closing && e.mentions("response_format", "json_schema") {
+		params.ResponseFormat.OfJSONSchema = nil // the message holds the schema too
+		return a.stream(ctx, params)
+	}
+	return s, err
 }
 
 func (a chatAPI) stream(ctx context.Context, params openai.ChatCompletionNewParams) (step, error) {

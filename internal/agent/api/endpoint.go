@@ -6,6 +6,8 @@ import (
 	"mime"
 	"net/http"
 	"net/url"
+	"os"
+	"strings"
 )
 
 const (
@@ -24,6 +26,22 @@ type endpoint struct {
 	keySetting, urlSetting string
 	modelAdvice            string
 	windowAdvice           string
+}
+
+func env(name string) string { return strings.TrimSpace(os.Getenv(name)) }
+
+// check says what a provider's variables lack.
+func (e *endpoint) check(keyVariable string) error {
+	parsed, err := url.Parse(e.url)
+	switch {
+	case e.key == "":
+		return fmt.Errorf("there is no key; set %s", keyVariable)
+	case strings.ContainsFunc(e.key, func(r rune) bool { return r <= ' ' || r > '~' }):
+		return fmt.Errorf("%s holds a space or a character that no key has; copy the key again", e.keySetting)
+	case err != nil || parsed.Host == "" || parsed.Scheme != "http" && parsed.Scheme != "https":
+		return fmt.Errorf("%s is not an address; begin it with https:// or http://", e.urlSetting)
+	}
+	return nil
 }
 
 // client follows no redirect, which would take the key and the code elsewhere.

@@ -23,7 +23,19 @@ const (
 	maxWait    = time.Minute            // past it, the run pauses instead
 )
 
-var errNoStream = errors.New("the server did not answer with a stream")
+// The ways in which a server that took the request gives no reply.
+var (
+	errNoStream = errors.New("the server did not answer with a stream")
+	errCut      = errors.New("the stream was cut before the reply ended")
+	errRefused  = errors.New("the model refused to answer")
+	errGarbled  = errors.New("the model wrote neither a tool call nor JSON")
+	errLookedOn = errors.New("the model called a tool when its reply was due")
+	errEndless  = errors.New("the model kept calling tools and gave no reply")
+	errOverflow = errors.New("the context window is too small")
+	errTooLong  = errors.New("the reply was cut off at the output limit")
+	// errSqueezed is what a local server gives when the prompt nearly fills its window.
+	errSqueezed = fmt.Errorf("%w, or at the end of the context window", errTooLong)
+)
 
 // retry repeats attempt while its error may pass. The SDKs' own retries are
 // off: they are silent, and do not cover a stream that breaks.
@@ -101,9 +113,9 @@ func (e *endpoint) advise(err error) (agent.Kind, string) {
 	switch {
 	case errors.Is(err, errTooLong):
 		return agent.Malformed, "a shorter reply is needed"
-	case errors.Is(err, errGarbled):
+	case errors.Is(err, errGarbled) || errors.Is(err, errLookedOn):
 		return agent.Malformed, "a well-formed reply is needed"
-	case errors.Is(err, errRefused):
+	case errors.Is(err, errRefused) || errors.Is(err, errEndless):
 		return agent.Fatal, "reword the task, or give the role another model"
 	case ok && refused.exhausted():
 		return agent.Passing, "a usage limit is reached: wait, add credit, or use another backend"

@@ -28,8 +28,8 @@ func OpenAI(name string) (agent.Agent, error) {
 		key: env("OPENAI_API_KEY"), keySetting: "OPENAI_API_KEY",
 		modelAdvice: "check the model's name (a server with only Chat Completions is compatible:MODEL)",
 	}
-	if e.key == "" {
-		return nil, errors.New("there is no key; set OPENAI_API_KEY")
+	if err := e.check(e.keySetting); err != nil {
+		return nil, err
 	}
 	options := append(openai.DefaultClientOptions(), e.openAIOptions()...)
 	return &model{endpoint: e, protocol: responsesAPI{responses.NewResponseService(options...), name}}, nil

@@ -11,47 +11,51 @@ import (
 )
 
 func TestOverflowGetsLessEvidence(t *testing.T) {
-	eachBackend(t, func(t *testing.T, backend string) {
-		overflows := 0
-		next := modeltest.Steps(modeltest.Use(read("long.txt")), modeltest.Use(read("long.txt"), read("pay.go")), approve)
-		a, server := serve(t, backend, func(r modeltest.Request) modeltest.Step {
-			if len(r.Body) > 40_000 {
-				overflows++
-				return modeltest.Fail(modeltest.ContextOverflow)
+	for _, backend := range backends {
+		t.Run(backend, func(t *testing.T) {
+			overflows := 0
+			next := modeltest.Steps(modeltest.Use(read("long.txt")), modeltest.Use(read("long.txt"), read("pay.go")), approve)
+			a, server := serve(t, backend, func(r modeltest.Request) modeltest.Step {
+				if len(r.Body) > 40_000 {
+					overflows++
+					return modeltest.Fail(modeltest.ContextOverflow)
+				}
+				return next(r)
+			})
+			u := newTurn(t)
+			u.addEvidence(40)
+			u.Shared = append(u.Shared, agent.Block{Text: "The old plan.", Superseded: true}, agent.Block{Text: "The plan."})
+			u.wantApproval(t, a)
+			exchanges := server.Exchanges()
+			for _, want := range []string{"The task:", "The plan.", "func Charge", "Your turn"} {
+				if !exchanges[len(exchanges)-1].Holds(want) {
+					t.Errorf("the last request lacks %q", want)
+				}
 			}
-			return next(r)
+			if !exchanges[0].Holds("The old plan.") || exchanges[1].Holds("The old plan.") {
+				t.Error("the old plan should stay for the cache, and go for the window")
+			}
+			before := overflows
+			u.wantApproval(t, a)
+			if overflows != before {
+				t.Error("the next turn forgot the window")
+			}
 		})
-		u := newTurn(t)
-		u.addEvidence(40)
-		u.Shared = append(u.Shared, agent.Block{Text: "The old plan.", Superseded: true}, agent.Block{Text: "The plan."})
-		u.wantApproval(t, a)
-		exchanges := server.Exchanges()
-		for _, want := range []string{"The task:", "The plan.", "func Charge", "Your turn"} {
-			if !exchanges[len(exchanges)-1].Holds(want) {
-				t.Errorf("the last request lacks %q", want)
-			}
-		}
-		if !exchanges[0].Holds("The old plan.") || exchanges[1].Holds("The old plan.") {
-			t.Error("the old plan should stay for the cache, and go for the window")
-		}
-		before := overflows
-		u.wantApproval(t, a)
-		if overflows != before {
-			t.Error("the next turn forgot the window")
-		}
-	})
+	}
 }
 
 func TestOverflowWithNothingToLeaveOutIsFatal(t *testing.T) {
-	eachBackend(t, func(t *testing.T, backend string) {
-		a, server := serve(t, backend, modeltest.Steps(modeltest.Fail(modeltest.ContextOverflow)))
-		u := newTurn(t)
-		u.addEvidence(40)
-		u.wantFailure(t, a, agent.Fatal, "context")
-		if requests := len(server.Exchanges()); requests > 8 {
-			t.Errorf("%d requests", requests)
-		}
-	})
+	for _, backend := range backends {
+		t.Run(backend, func(t *testing.T) {
+			a, server := serve(t, backend, modeltest.Steps(modeltest.Fail(modeltest.ContextOverflow)))
+			u := newTurn(t)
+			u.addEvidence(40)
+			u.wantFailure(t, a, agent.Fatal, "context")
+			if requests := len(server.Exchanges()); requests > 8 {
+				t.Errorf("%d requests", requests)
+			}
+		})
+	}
 }
 
 func TestGuessedWindowRulesNothingOut(t *testing.T) {

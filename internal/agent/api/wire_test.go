@@ -112,9 +112,9 @@ func TestLongWaitPausesWithItsEnd(t *testing.T) {
 	end := time.Now().Add(time.Hour)
 	for _, after := range []string{"3600", end.UTC().Format(http.TimeFormat)} {
 		a, bodies := play(t, "anthropic", canned{429, map[string]string{"Retry-After": after}, ""})
-		failure := newTurn(t).wantFailure(t, a, agent.Passing, "429")
-		if len(bodies()) != 1 || failure.ResetAt.Sub(end).Abs() > 10*time.Minute {
-			t.Errorf("%d requests, reset at %v", len(bodies()), failure.ResetAt)
+		resetAt := newTurn(t).wantFailure(t, a, agent.Passing, "429")
+		if len(bodies()) != 1 || resetAt.Sub(end).Abs() > 10*time.Minute {
+			t.Errorf("%d requests, reset at %v", len(bodies()), resetAt)
 		}
 	}
 }
@@ -176,6 +176,34 @@ func TestServerWithoutToolsGetsAFormat(t *testing.T) {
 			t.Errorf("request %s", body)
 		}
 	}
+}
+
+func TestServerWithoutFormatsIsAskedInWords(t *testing.T) {
+	a, bodies := play(t, "compatible", events(`{"choices":[{"delta":{"content":"Fine."},"finish_reason":"stop"}]}`),
+		canned{400, nil, `{"error":{"message":"This response_format type is unavailable now"}}`}, approvals["compatible"])
+	newTurn(t).wantApproval(t, a)
+	if last := bodies()[2]; strings.Contains(last, "response_format") || !strings.Contains(last, "verdict") {
+		t.Errorf("request %s", last)
+	}
+}
+
+func TestVariablesThatCannotWork(t *testing.T) {
+	for _, c := range []struct{ key, address, want string }{
+		{"dummy", "localhost:8080", "OPENAI_BASE_URL is not an address"},
+		{"dummy", "http://bad host", "OPENAI_BASE_URL is not an address"},
+		{"dummy\u3000key", "http://localhost", "copy the key again"},
+	} {
+		t.Setenv("OPENAI_API_KEY", c.key)
+		t.Setenv("OPENAI_BASE_URL", c.address)
+		if _, err := OpenAI(DefaultOpenAI); err == nil || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%+v: %v", c, err)
+		}
+	}
+}
+
+func TestLookUpAfterProseCanBeAskedAgain(t *testing.T) {
+	a, _ := serve(t, "anthropic", modeltest.Steps(modeltest.Say("Fine."), modeltest.Use(read("pay.go"))))
+	newTurn(t).wantFailure(t, a, agent.Malformed, "reply was due")
 }
 
 func TestAnotherRolesReplyIsMalformed(t *testing.T) {
