@@ -24,8 +24,14 @@ type serverError struct {
 // parseServerError reads {"error": {...}} as Anthropic, OpenAI and llama-server
 // send it, {"error": "..."} from Ollama, and the bare object of vLLM.
 func parseServerError(body []byte) *serverError {
-	var fields struct {
+	var wrapper struct {
 		Error   json.RawMessage
+		Message string
+	}
+	if json.Unmarshal(body, &wrapper) == nil && wrapper.Error != nil && wrapper.Message == "" {
+		body = wrapper.Error
+	}
+	var fields struct {
 		Type    string
 		Code    json.RawMessage
 		Message string
@@ -40,9 +46,6 @@ func parseServerError(body []byte) *serverError {
 		return &serverError{message: string(body)}
 	}
 	_ = json.Unmarshal(body, &fields) // a field of another type is left empty
-	if len(fields.Error) > 0 && fields.Message == "" {
-		return parseServerError(fields.Error)
-	}
 	return &serverError{codes: fields.Type + " " + string(fields.Code) + " " + fields.Details.Code, message: fields.Message}
 }
 
