@@ -40,39 +40,34 @@ const slack = 3
 // judge compares a line citation with its file. Beside is a symbol named next
 // to it, which is weaker evidence than an anchor.
 func (s *source) judge(c plan.Citation, beside string) verdict {
-	last := max(c.Line, c.To)
 	// An editor shows one more line after the final line end.
 	v := verdict{outOfRange: c.Line > s.Len() || c.To > s.Len()+1}
-	within := func(lines []int, margin int) bool {
-		return slices.ContainsFunc(lines, func(n int) bool { return c.Line-margin <= n && n <= last+margin })
+	anchor, margin := strings.TrimSpace(c.Anchor), 0
+	if anchor == "" {
+		anchor, margin = beside, slack
 	}
-	encloses := func(n int) bool { return n <= c.Line && c.Line <= s.blockEnd(n) }
-	switch {
-	case c.Anchor != "" && s.linesBetween(c.Line, last, c.Anchor) != nil:
-	case c.Anchor == "" && beside != "" && s.linesBetween(c.Line-slack, last+slack, beside) != nil:
-	case strings.TrimSpace(c.Anchor) != "":
-		found, symbol := s.linesWith(c.Anchor), outline.SymbolOf(c.Anchor)
-		definitions := s.definitions(symbol)
-		// A bare name may also be that of the function around the line.
-		if strings.TrimSuffix(c.Anchor, "()") == symbol && slices.ContainsFunc(definitions, encloses) {
+	last := max(c.Line, c.To)
+	if anchor == "" || s.linesBetween(c.Line-margin, last+margin, anchor) != nil {
+		return v
+	}
+	found, symbol := s.linesWith(anchor), outline.SymbolOf(anchor)
+	definitions := s.definitions(symbol)
+	// A name, such as `Charge` or `pay.Charge()`, may be that of the function around the line.
+	if isName := !strings.ContainsAny(anchor, " ,") && (found == nil || strings.TrimSuffix(anchor, "()") == symbol); isName {
+		if slices.ContainsFunc(definitions, func(n int) bool { return n <= last+margin && c.Line <= s.blockEnd(n) }) {
 			return v
 		}
-		if len(found) == 0 && !strings.ContainsAny(c.Anchor, " ,") {
+		if found == nil {
 			found = definitions
-			if within(found, 0) || slices.ContainsFunc(found, encloses) {
-				return v
-			}
-		}
-		// "func Charge" means that function, not "func ChargeAll" or a comment about a charge.
-		found = prefer(found, func(n int) bool { return indexWord(s.Line(n), c.Anchor) >= 0 })
-		found = prefer(found, func(n int) bool { return slices.Contains(definitions, n) })
-		v.astray, v.found = true, prefer(found, func(n int) bool { return within([]int{n}, slack) })
-	case beside != "":
-		definitions := s.definitions(beside)
-		if len(definitions) == 1 && !encloses(definitions[0]) {
-			v.astray, v.found = true, definitions
 		}
 	}
+	if margin > 0 && len(definitions) != 1 {
+		return v
+	}
+	// "func Charge" means that function, not "func ChargeAll" or a comment about it.
+	found = prefer(found, func(n int) bool { return indexWord(s.Line(n), anchor) >= 0 })
+	found = prefer(found, func(n int) bool { return !isComment([]byte(s.Line(n)[:max(indexWord(s.Line(n), anchor), 0)])) })
+	v.astray, v.found = true, prefer(found, func(n int) bool { return c.Line-slack <= n && n <= last+slack })
 	return v
 }
 

@@ -1,7 +1,9 @@
 package check_test
 
 import (
+	"cmp"
 	"encoding/csv"
+	"fmt"
 	"os"
 	"path"
 	"path/filepath"
@@ -11,6 +13,7 @@ import (
 	"testing"
 
 	"ralplan/internal/check"
+	"ralplan/internal/markdown"
 	"ralplan/internal/outline"
 	"ralplan/internal/repo"
 	"ralplan/internal/text"
@@ -66,22 +69,26 @@ func TestTaskCountsOfRealPlans(t *testing.T) {
 	}
 }
 
-// Every error about a reference counts as false here, so the figure is an upper bound.
-func TestReferencesOfRealPlans(t *testing.T) {
+// eachAtItsCommit finds the plans' repositories in the folder that RALPLAN_TEST_REPOS names.
+func eachAtItsCommit(t *testing.T, visit func(realPlan, *repo.Repo)) {
+	t.Helper()
 	plans, clones := realPlans(t), os.Getenv("RALPLAN_TEST_REPOS")
 	if clones == "" {
 		t.Skip("RALPLAN_TEST_REPOS is not set")
 	}
-	references, errors := 0, 0
 	for _, p := range plans {
 		r, err := repo.Open(filepath.Join(clones, strings.ReplaceAll(p.column["repo"], "/", "+")))
-		if err == nil {
-			r, err = r.At(p.column["commit"])
-		}
-		if err != nil {
-			t.Logf("%s is left out: %v", p.column["file"], err)
-			continue
-		}
+		must(t, err)
+		r, err = r.At(p.column["commit"])
+		must(t, err)
+		visit(p, r)
+	}
+}
+
+// Every error about a reference counts as false here, so the figure is an upper bound.
+func TestReferencesOfRealPlans(t *testing.T) {
+	references, errors := 0, 0
+	eachAtItsCommit(t, func(p realPlan, r *repo.Repo) {
 		report, err := check.Plan(t.Context(), r, p.text, check.Options{Dir: path.Dir(p.column["path"])})
 		must(t, err)
 		for _, f := range report.Findings {
@@ -99,8 +106,58 @@ func TestReferencesOfRealPlans(t *testing.T) {
 			}
 		}
 		references += len(files)
-	}
+	})
 	if t.Logf("%d errors in %d distinct references to code or lines", errors, references); 50*errors > references {
 		t.Error("want at most 2%")
+	}
+}
+
+// Each fault is one more line in the first task of a real plan, in the plan's
+// language, about a file of the plan's own repository.
+func TestFaultsPlantedInRealPlans(t *testing.T) {
+	found, planted := map[string]int{}, map[string]int{}
+	eachAtItsCommit(t, func(p realPlan, r *repo.Repo) {
+		o, err := outline.Read(p.text)
+		must(t, err)
+		files, err := r.Files()
+		must(t, err)
+		at := slices.IndexFunc(files, func(file string) bool {
+			if !repo.IsCode(file) || !strings.Contains(file, "/") || strings.Contains(p.text, path.Base(file)) {
+				return false
+			}
+			lines, _ := r.Lines(file)
+			return len(lines) > 0
+		})
+		if len(o.Tasks) < 2 || o.Tasks[0].Lines[0].Kind != markdown.Heading || at < 0 {
+			return
+		}
+		language := cmp.Or(p.column["language"], "en")
+		say, file, first, second := tongues[language], files[at], o.Tasks[0], o.Tasks[1]
+		for rule, lines := range map[string][2]string{
+			"missing-file":       {fmt.Sprintf(say.edit, "`"+path.Dir(file)+"/absent"+path.Ext(file)+"`")},
+			"line-out-of-range":  {fmt.Sprintf(say.edit, "`"+file+":99999`")},
+			"wrong-anchor":       {fmt.Sprintf(say.edit, "`"+file+":1` (`no such words`)")},
+			"unknown-symbol":     {fmt.Sprintf(say.edit, "`absent_function`")},
+			"placeholder":        {say.later},
+			"vague-goal":         {say.criteria + ": " + say.vague},
+			"unknown-dependency": {say.depends + ": 77"},
+			"dependency-cycle":   {say.depends + ": " + second.Name, say.depends + ": " + first.Name},
+		} {
+			changed := o.Lines[:first.Line].String() + "\n- " + lines[0] + "\n\n" + o.Lines[first.Line:second.Line].String() +
+				optional("\n- %s\n\n", lines[1]) + o.Lines[second.Line:].String()
+			planted[language]++
+			if slices.ContainsFunc(run(t, r, changed).Findings, func(f check.Finding) bool {
+				return f.Rule == rule && (f.Line == first.Line+2 || lines[1] != "")
+			}) {
+				found[language]++
+			} else {
+				t.Logf("%s: %s was missed", p.column["file"], rule)
+			}
+		}
+	})
+	for language, all := range planted {
+		if t.Logf("%s: %d of %d found", language, found[language], all); 100*found[language] < 95*all {
+			t.Error("want at least 95%")
+		}
 	}
 }

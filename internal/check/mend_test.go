@@ -30,6 +30,17 @@ func TestFixFollowsInsertedLines(t *testing.T) {
 	}
 }
 
+func TestFixDoesNotGuessBetweenADefinitionAndACall(t *testing.T) {
+	r := open(t, map[string]string{"a.go": strings.Repeat("\n", 30) + "func Charge() {}\n\nvar collect = Charge\n"})
+	const text = "`Charge()` at `a.go:3`, and `a.go:4` (`Charge`)"
+	if got := check.Fix(r, text); got != text {
+		t.Errorf("got %s", got)
+	}
+	if got := describe(run(t, r, text).Findings); !strings.Contains(got, "warning wrong-anchor: `Charge` is not at a.go:3, but at lines 31, 33") {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestAnchor(t *testing.T) {
 	r := open(t, shop())
 	bare := replace(t, example(t), " (`func Charge`)", "", " (`func Charge`)", "", " (`IdempotencyKey string`)", "", " (`read_timeout 30s`)", "")

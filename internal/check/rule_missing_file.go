@@ -58,5 +58,5 @@ func (p *pass) checkListed(c cited) {
 }
 
 func takenToExist(c cited) bool {
-	return c.Line > 0 || (c.Intent == outline.Edits || c.Intent == outline.Deletes) && !c.Link
+	return c.Line > 0 || (c.Intent == outline.Edits || c.Intent == outline.Deletes && isDeep(c.Path)) && !c.Link
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"ralplan/internal/markdown"
 	"ralplan/internal/outline"
 )
 
@@ -43,6 +44,14 @@ var vagueGoal = Rule{
 		for _, criterion := range criteria {
 			if criterion.Vagueness() == outline.Empty && p.first(fmt.Sprint(criterion.Line)) {
 				vague(criterion, p.Own != nil)
+			}
+		}
+		for _, task := range p.Tasks {
+			for _, line := range task.Lines[1:] {
+				work := outline.Statement{Line: line.Number, Text: line.Text}
+				if line.Kind == markdown.Text && work.Vagueness() == outline.Empty && p.first(fmt.Sprint(line.Number)) {
+					vague(work, false)
+				}
 			}
 		}
 	},

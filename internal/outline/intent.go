@@ -18,53 +18,6 @@ const (
 	Creates
 )
 
-// context is what the lines above say of the files in a list or a table, as in "Files to modify".
-type context struct {
-	heading, label Intent
-	items          []Intent // of the enclosing items, outermost first
-}
-
-func (c *context) enter(line markdown.Line) {
-	switch line.Kind {
-	case markdown.Heading:
-		*c = context{heading: captionIntent(line.Text)}
-	case markdown.Text:
-		if line.Level == 0 {
-			c.label, c.heading = captionIntent(line.Text), Unsaid
-		}
-	case markdown.Item:
-		c.items = append(c.items[:min(len(c.items), line.Level-1)], captionIntent(line.Text))
-	default:
-	}
-}
-
-// captionIntent reads a few words that stand over a list of files.
-func captionIntent(text string) Intent {
-	if len(text) > 80 || strings.Contains(text, "`") {
-		return Unsaid
-	}
-	text = fold(text)
-	if words().Create.in(text) && weight(text) <= 5 {
-		return Creates
-	}
-	if intent, rest := verbOf(text); onlyLinks(strings.Trim(rest, "0123456789.# ")) && !words().Touch.in(text) && !words().Negation.in(text) {
-		return intent
-	}
-	return Unsaid
-}
-
-func (c *context) inherited(line markdown.Line) Intent {
-	for i := min(len(c.items), line.Level-1) - 1; i >= 0 && line.Kind == markdown.Item; i-- {
-		if c.items[i] != Unsaid {
-			return c.items[i]
-		}
-	}
-	if line.Kind != markdown.Item && line.Kind != markdown.Row {
-		return Unsaid
-	}
-	return max(c.label, c.heading)
-}
-
 // verbOf returns the intent of the verb in text, and the text without it.
 func verbOf(text string) (Intent, string) {
 	v := words()
@@ -98,8 +51,10 @@ func (c *context) intents(line markdown.Line, objects []object) []Intent {
 		case i > 0 && (moved && weight(whole) <= 2 || strings.Contains(whole, "→") || strings.Contains(whole, "->")):
 			intent = Creates
 		case intent != Unsaid:
-		case i > 0 && weight(words().Joiner.strip(whole)) == 0 && !strings.ContainsAny(whole, "(:|—–-"):
+		case i > 0 && weight(words().Joiner.strip(whole)) == 0 && !strings.ContainsAny(whole, "(:;|—–-"):
 			intent = intents[i-1]
+		case objects[i].reference != nil && editsInside(line.Raw, objects, i):
+			intent = Edits
 		case i == 0 && line.Kind == markdown.Row && cellIntent(line.Text) != Unsaid:
 			intent = cellIntent(line.Text)
 		case i == 0 && onlyLinks(strings.TrimLeft(whole, "0123456789. -[x]")):
@@ -111,6 +66,31 @@ func (c *context) intents(line markdown.Line, objects []object) []Intent {
 		intents[i], moved = intent, words().Move.in(before)
 	}
 	return intents
+}
+
+// editsInside reads "update the retry in …" and "…의 재시도를 수정한다", across at most one symbol.
+func editsInside(line string, objects []object, i int) bool {
+	v := words()
+	edits := func(clause string) bool {
+		intent, rest := verbOf(clause)
+		return intent == Edits && weight(rest) <= 6 && !v.Negation.in(clause)
+	}
+	before, after := gap(line, objects, i), strings.TrimSpace(gap(line, objects, i+1))
+	if fields := strings.Fields(before); len(fields) > 0 && v.Inside.is(fields[len(fields)-1]) {
+		if len(fields) == 1 && i > 0 && objects[i-1].reference == nil {
+			before = gap(line, objects, i-1)
+		}
+		// Only an instruction opens with its verb.
+		clause := strings.TrimLeftFunc(before[strings.LastIndexAny(before, ".;:|]")+1:], isSign)
+		return v.Edit.prefix(clause) > 0 && edits(clause)
+	}
+	if after == "" || isLatin(after[0]) || v.Inside.prefix(after) == 0 {
+		return false
+	}
+	if v.Inside.is(after) && i+1 < len(objects) && objects[i+1].reference == nil {
+		after = gap(line, objects, i+2)
+	}
+	return edits(firstClause(after))
 }
 
 // verbBefore reads "modify the file …" and "新建 …".
@@ -158,14 +138,4 @@ func firstClause(text string) string {
 		return text[:end]
 	}
 	return text
-}
-
-// cellIntent reads a cell that holds nothing but a verb.
-func cellIntent(row string) Intent {
-	for _, cell := range markdown.Cells(row) {
-		if intent, rest := verbOf(fold(markdown.WithoutCode(cell))); intent != Unsaid && (onlyLinks(rest) || intent == Creates && weight(rest) <= 2) {
-			return intent
-		}
-	}
-	return Unsaid
 }

@@ -41,7 +41,7 @@ func rankHeading(n numbering, lines markdown.Lines, in scope) rank {
 		return strayLooseHeadings
 	case n.id != "" && in.topic == tasksTopic:
 		return numberedHeadings
-	case n.id != "" && (inWork || in.topic == noTopic) && opensWithCheckbox(lines):
+	case n.id != "" && (inWork || in.topic == noTopic) && isChecklist(lines):
 		return checklistHeadings
 	case in.topic == workTopic && (n.id != "" || in.heading == in.section && strings.HasPrefix(n.title, "`")):
 		return workHeadings
@@ -59,14 +59,21 @@ func namesWork(title string) bool {
 	return intent != Unsaid && topicOf(title) != workTopic || strings.HasPrefix(title, "`")
 }
 
-func opensWithCheckbox(section markdown.Lines) bool {
+// isChecklist reports whether most of a section's own items are checkboxes.
+func isChecklist(section markdown.Lines) bool {
+	items, checkboxes := 0, 0
 	for _, line := range section[1:] {
-		if line.Kind == markdown.Item || line.Kind == markdown.Heading {
-			_, found := markdown.CutCheckbox(line.Text)
-			return found
+		if line.Kind == markdown.Heading {
+			break
+		}
+		if line.Kind == markdown.Item && line.Level == 1 {
+			items++
+			if _, found := markdown.CutCheckbox(line.Text); found {
+				checkboxes++
+			}
 		}
 	}
-	return false
+	return checkboxes > 0 && 2*checkboxes >= items
 }
 
 func rankLine(line markdown.Line, in topic) (numbering, rank) {
@@ -92,7 +99,7 @@ func rankLine(line markdown.Line, in topic) (numbering, rank) {
 	case in == tasksTopic && (n.id != "" || checkbox):
 		n.unit = ""
 		return n, taskList
-	case in == workTopic && (n.id != "" || checkbox):
+	case in == workTopic && (n.id != "" || checkbox), in == verificationTopic && checkbox && strings.Contains(n.id, "."):
 		n.unit = ""
 		return n, workList
 	case in == tasksTopic:

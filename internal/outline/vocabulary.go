@@ -22,7 +22,7 @@ type vocabulary struct {
 	Aside, Criteria, Verification, Tasks, Goal, Work terms
 	Depends, Joiner                                  terms
 	Create, Edit, Touch, Remove, Move, Use           terms
-	Link, Negation, Failure                          terms
+	Link, Inside, Negation, Failure                  terms
 	Wish, Quality, Filler, Measure                   terms
 	Placeholder, Blank, Lookalike                    terms
 }

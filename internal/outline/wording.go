@@ -21,7 +21,7 @@ const (
 // Vagueness judges a goal, a title or a criterion.
 func (s Statement) Vagueness() Vagueness {
 	v, text := words(), fold(s.Text)
-	if !v.Wish.in(text) || s.Measured() {
+	if !v.Wish.in(text) || s.Measured() || isCaption(text) {
 		return Concrete
 	}
 	switch rest := weight(v.Filler.strip(v.Wish.strip(v.Quality.strip(text)))); {
@@ -34,6 +34,9 @@ func (s Statement) Vagueness() Vagueness {
 	}
 	return Wordy
 }
+
+// isCaption reports whether text only introduces what follows it.
+func isCaption(text string) bool { return strings.HasSuffix(strings.TrimRight(text, "* "), ":") }
 
 // Measured reports whether the statement holds a figure, a name in code or a condition.
 func (s Statement) Measured() bool {
@@ -55,7 +58,8 @@ func Placeholder(line markdown.Line) (found string, alone bool) {
 	}
 	value, _ = markdown.CutCheckbox(value)
 	v := words()
-	if bare := strings.TrimFunc(fold(value), isSign); v.Placeholder.is(bare) || v.Blank.is(bare) && line.Kind != markdown.Heading && !strings.HasSuffix(strings.TrimRight(value, "*"), ":") {
+	bare := strings.TrimFunc(fold(value), isSign)
+	if !strings.Contains(value, "`") && (v.Placeholder.is(bare) || v.Blank.is(bare) && line.Kind != markdown.Heading && !isCaption(fold(value))) {
 		return strings.ToUpper(bare), true
 	}
 	text := fold(markdown.WithoutCode(line.Text))
