@@ -143,3 +143,12 @@ func TestAnInterruptedRunResumesOnAnotherBackend(t *testing.T) {
 		t.Errorf("the turns went to %s", got)
 	}
 }
+
+func TestABudgetOutlivesATurnThatWasCutShort(t *testing.T) {
+	t.Parallel()
+	_, lines, _ := unbrokenRun(t)
+	s := newShop(t)
+	s.withModel(scenario.Script)
+	s.write(".omc/ralplan/cut.jsonl", string(lines[0])+`{"spent":{"input_tokens":900,"unpriced":true}}`+"\n")
+	s.ralplan("resume", "--budget", "5").wantExit(0)
+}

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"ralplan/internal/agent"
@@ -88,13 +89,17 @@ func (s *session) withinBudget(factor float64) error {
 	switch {
 	case budget == 0:
 		return nil
-	case usage.Unpriced:
+	case slices.ContainsFunc(s.journal.Answered(), unpriced):
 		return errors.New("the budget cannot be kept, because a model's price is unknown; resume with --budget 0 to go on without one")
 	case usage.Cost >= budget*factor:
 		return &agent.Failure{Kind: agent.Passing, Message: fmt.Sprintf("the run has cost $%.2f of its $%.2f budget; resume with a larger --budget", usage.Cost, budget)}
 	}
 	return nil
 }
+
+// unpriced reports a turn whose model has no known price. A priced model's turn
+// may still hold an attempt that was cut short before its cost was named.
+func unpriced(turn store.Turn) bool { return turn.Usage.Unpriced && turn.Usage.Cost == 0 }
 
 // observer writes a turn's doings to the journal as they happen.
 type observer struct {
