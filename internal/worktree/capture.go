@@ -2,7 +2,9 @@ package worktree
 
 import (
 	"context"
+	"maps"
 	"path"
+	"slices"
 	"strings"
 
 	"ralplan/internal/git"
@@ -31,7 +33,8 @@ func (t *Tree) Capture(ctx context.Context, claim func(path string) Claim) (stri
 	if err != nil {
 		return "", err
 	}
-	var paths strings.Builder
+	var edited []string
+	added := map[string]bool{}
 	for _, c := range changes {
 		stamp, left := t.Leftovers[c.path]
 		switch {
@@ -39,11 +42,16 @@ func (t *Tree) Capture(ctx context.Context, claim func(path string) Claim) (stri
 		case strings.HasSuffix(c.path, "/"): // a repository inside this one
 		case left && stamp == t.stamp(c.path):
 		case c.untracked && claim(c.path) != Named && (left || t.inLeftoverFolder(c.path)):
+		case c.untracked:
+			added[c.path] = true
 		default:
-			paths.WriteString(c.path + "\x00")
+			edited = append(edited, c.path)
 		}
 	}
-	if _, err := index.git(paths.String(), "update-index", "--add", "--remove", "--replace", "-z", "--stdin"); err != nil {
+	// A file must go before a folder takes its name, and a folder goes with the link that takes its name.
+	paths := slices.DeleteFunc(edited, func(file string) bool { return below(file, func(folder string) bool { return added[folder] }) })
+	paths = slices.AppendSeq(paths, maps.Keys(added))
+	if _, err := index.git(strings.Join(paths, "\x00"), "-c", "core.safecrlf=false", "update-index", "--add", "--remove", "--replace", "-z", "--stdin"); err != nil {
 		return "", err
 	}
 	return index.git("", "write-tree")
@@ -91,8 +99,12 @@ func (t *Tree) LostLeftovers() bool {
 }
 
 func (t *Tree) inLeftoverFolder(file string) bool {
+	return below(file, func(folder string) bool { return t.Leftovers[folder+"/"] != "" })
+}
+
+func below(file string, is func(folder string) bool) bool {
 	for folder := path.Dir(file); folder != "."; folder = path.Dir(folder) {
-		if _, left := t.Leftovers[folder+"/"]; left {
+		if is(folder) {
 			return true
 		}
 	}

@@ -49,6 +49,12 @@ func (c *Clone) Head(ctx context.Context) (string, error) {
 	return git.Run(ctx, c.Root, "rev-parse", "--verify", "HEAD")
 }
 
+// MergeBase is the last commit that two revisions share, or "" if git finds none.
+func (c *Clone) MergeBase(ctx context.Context, a, b string) string {
+	base, _ := git.Run(ctx, c.Root, "merge-base", a, b)
+	return base
+}
+
 // Uncommitted lists the checkout's changed, staged and untracked files.
 func (c *Clone) Uncommitted(ctx context.Context) (paths []string, err error) {
 	out, err := git.Run(ctx, c.Root, "status", "--porcelain", "-z", "--untracked-files=all", "--no-renames")
@@ -154,6 +160,6 @@ func (c *Clone) exclusively(do func() error) error {
 
 // change runs a git command that writes. It is never cancelled, which would leave its locks behind.
 func change(ctx context.Context, dir string, args ...string) (string, error) {
-	settings := []string{"-c", "submodule.recurse=false", "-c", "rerere.enabled=false"}
+	settings := []string{"-c", "submodule.recurse=false", "-c", "rerere.enabled=false", "-c", "checkout.workers=0"}
 	return git.Run(context.WithoutCancel(ctx), dir, append(settings, args...)...)
 }
