@@ -16,7 +16,6 @@ import (
 	"ralplan/internal/consensus"
 	"ralplan/internal/execute"
 	"ralplan/internal/modeltest"
-	"ralplan/internal/modeltest/scenario"
 )
 
 // works scripts a worker that runs one shell command for its task, and an Architect that agrees.
@@ -36,27 +35,26 @@ func works(client string, command func(task string) string) modeltest.Script {
 	}
 }
 
-func TestRealWorkersCarryOutThePlan(t *testing.T) {
-	solution, err := txtar.ParseFile("testdata/execute/retry.txtar")
+func TestRealWorkersCarryOutTheDemoPlan(t *testing.T) {
+	archive, err := txtar.ParseFile("testdata/execute/retry.txtar")
 	must(t, err)
-	commands := map[string]string{}
-	for _, f := range solution.Files {
-		commands[f.Name] = string(f.Data)
+	files := map[string]string{}
+	for _, f := range archive.Files {
+		files[f.Name] = string(f.Data)
 	}
 	forClients(t, func(t *testing.T, s *sandbox, client string) {
 		s.setenv("GOFLAGS=-trimpath -vet=off") // so that the work trees share what is compiled
-		model := s.withModel(scenario.Script)
-		s.ralplan(scenario.Task, "--backend", "anthropic").wantExit(0)
+		s.write(workPlan, files["plan.md"])
 		s.ralplan("approve", "--yes").wantExit(0)
 		// go list writes to the build cache, as a build does, at a fraction of the cost.
-		model.Play(works(client, func(task string) string {
-			return commands[task] + "go list ./pay && touch $(go env GOCACHE)/x && git status --short && echo confined-$((40+2))"
+		model := s.withModel(works(client, func(task string) string {
+			return "git apply <<'EOF'\n" + files[task] + "EOF\ngo list ./pay && touch $(go env GOCACHE)/x && git status --short && echo confined-$((40+2))"
 		}))
 		p := &project{sandbox: s}
 		before := p.checkout()
 
 		r := decode[execute.Report](s.ralplan("team", "--backend", client, "--json").wantExit(0))
-		p.wantTasks(r, "done done/1 done/1 done/1")
+		p.wantTasks(r, "done done/1 done/1 done/1 done/1")
 		p.wantSame("checkout", p.checkout(), before)
 		p.wantSame("doubts", strings.Join(r.Doubts(), "\n"), "")
 		if r.Review == nil || r.Usage.Tokens() == 0 {

@@ -58,6 +58,13 @@ func TestExecutionResumesWithTheUnfinishedWork(t *testing.T) {
 	}
 }
 
+func TestExecutionShowsEachTaskLiveAndEndsOnCtrlC(t *testing.T) {
+	p := newProject(t, workDraft(fileTask(1), fileTask(2), fileTask(3)))
+	p.inTerminal(executeArgs("team", `[ $RALPLAN_TASK = 1 ] || sleep 600; `+creates)...).
+		expect("Task 1 (Write f1.txt): done").expect("Task 2 (Write f2.txt): working").expect("Task 3 (Write f3.txt): working").
+		press("\x03").wantExit(130).wantOutput("Interrupted: 1 of 3 tasks done", "finished tasks are kept")
+}
+
 func TestExecutionKeepsFinishedTasksThroughAnEdit(t *testing.T) {
 	wrong := fileTask(3, 1)
 	wrong.Criteria[0].Run = "grep -q dune f3.txt"
@@ -103,6 +110,32 @@ func TestExecutionNeverMovesABranchThatIsCheckedOut(t *testing.T) {
 	p.execute(0, "ralph", creates)
 	p.wantSame("calls", p.note("calls"), "1 2 2 2  2  1 2")
 	p.wantBranch(2, "f1.txt f2.txt")
+}
+
+func TestExecutionNeverGoesOnWithAStaleBranch(t *testing.T) {
+	p := newProject(t, workDraft(fileTask(1)))
+	p.execute(0, "ralph", creates)
+
+	// Another plan of the same name.
+	other := fileTask(2)
+	other.ID = 1
+	p.draft.Tasks = []plan.Task{other}
+	p.approveDraft()
+	second := p.execute(0, "ralph", "echo done >f2.txt").Branch
+	p.wantSame("the other plan", second+" "+p.git("diff", "--name-only", "main", second), workBranch+"-2 f2.txt")
+
+	// The user rebases the branch, and then merges it and moves on.
+	p.write("later.txt", "mine")
+	p.git("add", "later.txt")
+	p.git("commit", "-qm", "later")
+	p.git("rebase", "-q", "main", second)
+	p.git("switch", "-q", "main")
+	p.wantSame("base", p.execute(0, "ralph", creates).Base, p.git("rev-parse", "main"))
+	p.git("merge", "-q", "--no-ff", "--no-edit", second)
+	p.draft.Tasks = []plan.Task{fileTask(3)}
+	p.approveDraft()
+	third := p.execute(0, "ralph", creates).Branch
+	p.wantSame("the parent", p.git("rev-parse", third+"^"), p.git("rev-parse", "main"))
 }
 
 // killer stands in for git. Its nth call kills ralplan, before or after doing what was asked.

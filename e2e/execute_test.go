@@ -80,6 +80,7 @@ func TestExecutionBelievesTheChecksAndNeverTheWorker(t *testing.T) {
 		esac`)
 	p.wantTasks(r, "failed failed/3 blocked/0 done/2 blocked/0 failed/3")
 	p.wantWithin(r.Tasks[0].Failure.Reason+r.Tasks[4].Failure.Reason, "changed nothing", "status 9")
+	p.wantSame("last words", r.Tasks[0].Failure.Output, "all done")
 	p.wantSame("kept work", p.read(r.Tasks[4].WorkTree+"/f5.txt"), "half")
 	p.wantSame("files", p.git("diff", "--name-only", "main", workBranch), "f3.txt")
 }
@@ -87,9 +88,10 @@ func TestExecutionBelievesTheChecksAndNeverTheWorker(t *testing.T) {
 func TestExecutionReportsWhatItsChecksDoNotProve(t *testing.T) {
 	task := fileTask(1)
 	task.Criteria = append(task.Criteria, plan.Criterion{DoneWhen: "the base is there.", Run: "test -f base.txt"}, plan.Criterion{DoneWhen: "the word is spelt in lower case."})
+	task.Files = append(task.Files, plan.File{Action: plan.EditFile, Citation: plan.Citation{Path: "base.txt"}})
 	p := newProject(t, workDraft(task))
 	p.ralplan(executeArgs("ralph", creates+"; echo x >stray.txt; echo x >Makefile")...).wantExit(0).wantOutput(
-		"outside its list: Makefile, stray.txt", "what its checks prove: Makefile\n",
+		"outside its list: Makefile, stray.txt", "what its checks prove: Makefile\n", "no change to: base.txt\n",
 		"passed before the work began: test -f base.txt", "no command: the word is spelt in lower case.")
 }
 
@@ -112,7 +114,7 @@ func TestExecutionKeepsSecretsFromChecksAndEndsThoseThatHang(t *testing.T) {
 	p.draft.Tasks = []plan.Task{hangs}
 	p.approveDraft()
 	p.wantWithin(p.execute(1, "ralph", creates, "--check-timeout", "50ms").Tasks[0].Failure.Reason, "was stopped after 50ms")
-	p.wantWithin(p.execute(1, "ralph", "rm -f f2.txt; sleep 600", "--worker-timeout", "50ms").Tasks[0].Failure.Reason, "was stopped after 50ms")
+	p.wantWithin(p.execute(1, "ralph", "rm -f f2.txt; sleep 600", "--worker-timeout", "50ms", "--check-timeout", "50ms").Tasks[0].Failure.Reason, "was stopped after 50ms")
 }
 
 func TestExecutionCommitsOnlyTheWork(t *testing.T) {

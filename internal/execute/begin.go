@@ -40,10 +40,15 @@ func (e *Execution) begin(ctx context.Context) (err error) {
 	if err := e.recall(ctx, records, cmp.Or(tip, head), tip != ""); err != nil {
 		return err
 	}
-	// A branch that holds nothing yet follows HEAD, where the user may have mended what stopped it.
-	if tip == "" || tip == e.progress.Start && tip != head && e.progress.Checkout == nil {
+	switch {
+	case tip != "" && tip != head && (tip == e.progress.Start || e.clone.MergeBase(ctx, tip, head) == tip):
+		// A branch with nothing of its own follows HEAD, where the user may have mended what stopped it.
 		err = e.start(ctx, tip, head)
-	} else {
+	case tip == "" || tip != e.progress.Start && !slices.ContainsFunc(e.tasks, (*task).begun):
+		// A plan that shares no task with the branch is another plan, whatever its name.
+		err = e.start(ctx, "", head)
+	default:
+		e.followRebase(ctx, tip)
 		err = e.admitBranch(ctx)
 	}
 	if err != nil || e.merged() {
@@ -90,7 +95,7 @@ func (e *Execution) recall(ctx context.Context, records []record, tip string, br
 	}
 	for _, r := range dropped {
 		if len(r.Landings) > 0 {
-			e.warn(fmt.Sprintf("The plan no longer has the task %q, but its commit %.7s stays on the branch.", r.Title, r.Landings[0].commit))
+			e.warn(fmt.Sprintf("The plan no longer has the task %q, but its commit %.7s stays on %s.", r.Title, r.Landings[0].commit, e.progress.Branch))
 		}
 		if r.Tree != nil && r.Tree.Exists() {
 			e.warn(fmt.Sprintf("The plan no longer has the task %q; its unfinished work stays in %s.", r.Title, r.Tree.Dir))
@@ -106,10 +111,19 @@ func (r *record) finished() bool {
 
 func (r *record) unfinished() bool { return r.Tree != nil || r.Carried != "" || r.InCheckout }
 
-// merged reports that the user has merged all the tasks and deleted the branch.
+func (r *record) begun() bool { return len(r.Landings) > 0 || r.unfinished() }
+
+// followRebase keeps others' commits out of the branch's diff.
+func (e *Execution) followRebase(ctx context.Context, tip string) {
+	if fork := e.clone.MergeBase(ctx, "refs/heads/"+e.progress.From, tip); fork != "" && fork != tip {
+		e.progress.Start = fork
+	}
+}
+
+// merged reports that the user has merged all the tasks and moved on.
 func (e *Execution) merged() bool { return e.branch.Name == "" }
 
-// start makes the branch at head, or moves an empty one there from tip.
+// start makes the branch at head, or moves it there from tip.
 func (e *Execution) start(ctx context.Context, tip, head string) (err error) {
 	if !slices.ContainsFunc(e.tasks, func(t *task) bool { return !t.kept }) {
 		e.branch = worktree.Branch{}
@@ -159,7 +173,10 @@ func (e *Execution) admitBranch(ctx context.Context) error {
 		return nil
 	case e.Here:
 		uncommitted, err := e.clone.Uncommitted(ctx)
-		return cmp.Or(err, e.admitHere(uncommitted))
+		if err := cmp.Or(err, e.admitHere(uncommitted)); err != nil || e.branch.IsCurrent(ctx) {
+			return err
+		}
+		return e.branchIsFree(ctx)
 	case slices.ContainsFunc(e.tasks, func(t *task) bool { return !t.kept }):
 		// A half-made work tree of a killed run would trip git.
 		if err := e.sweep(); err != nil {

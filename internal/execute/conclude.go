@@ -52,7 +52,9 @@ func (e *Execution) conclude(ctx context.Context) (Status, error) {
 
 func (e *Execution) verifyResult(ctx context.Context, tree *worktree.Tree, tip string) error {
 	e.tell(Step{Name: "Verification", Status: Running, Phase: "checking"})
-	tree.Sealed = tip
+	if e.Here {
+		tree.Sealed = tip
+	}
 	if err := e.save(); err != nil {
 		return err
 	}

@@ -33,10 +33,9 @@ func (t *task) judge(ctx context.Context) error {
 	}
 	switch {
 	case len(changed) == 0 && len(t.Landings) == 0:
-		return t.fail(Failure{Reason: "The worker changed nothing that git would commit."})
-	case t.WorkerFault != nil && len(commandsOf(t.planned.Criteria)) == len(t.PassedBefore):
-		// No check could tell finished work from half of it.
-		return t.fail(*t.WorkerFault)
+		return t.fail(t.Parting.failure("The worker changed nothing that git would commit."))
+	case t.Parting.Fault != "" && len(commandsOf(t.planned.Criteria)) == len(t.PassedBefore):
+		return t.fail(t.Parting.failure("No check could show that its work is complete."))
 	}
 	var failure *Failure
 	if err := t.sealed(ctx, work, func() (err error) {

@@ -75,7 +75,7 @@ type effort struct {
 	Attempts int `json:"attempts"`
 	// Worked means that a worker has returned, and its work is yet to be judged.
 	Worked       bool              `json:"worked,omitempty"`
-	WorkerFault  *Failure          `json:"worker_fault,omitempty"`
+	Parting      parting           `json:"parting"`
 	Failures     []Failure         `json:"failures,omitempty"`
 	Diagnosis    *consensus.Advice `json:"diagnosis,omitempty"`
 	GaveUp       bool              `json:"gave_up,omitempty"`

@@ -55,8 +55,10 @@ type TaskReport struct {
 	Changed []string `json:"changed,omitempty"`
 	// Outside are the changed files that the task does not list. Tooling are
 	// those of them that can steer a check.
-	Outside      []string `json:"outside,omitempty"`
-	Tooling      []string `json:"tooling,omitempty"`
+	Outside []string `json:"outside,omitempty"`
+	Tooling []string `json:"tooling,omitempty"`
+	// Untouched are the listed files that its commit does not change, such as one that git ignores.
+	Untouched    []string `json:"untouched,omitempty"`
 	PassedBefore []string `json:"passed_before,omitempty"`
 	// Unchecked are the criteria that have no command.
 	Unchecked []string `json:"unchecked,omitempty"`
@@ -108,6 +110,7 @@ func (r Report) Doubts() (doubts []string) {
 		}
 		note("touched files outside its list: %s", listed(t.Outside))
 		note("touched files that can change what its checks prove: %s", listed(t.Tooling))
+		note("lists files that it committed no change to: %s", listed(t.Untouched))
 		note("has a check that passed before the work began: %s", t.PassedBefore...)
 		note("has a criterion with no command: %s", t.Unchecked...)
 		note("passed its checks after a bad ending: %s", t.WorkerFault)
@@ -138,7 +141,7 @@ func (e *Execution) report(status Status) Report {
 func (t *task) report() TaskReport {
 	r := TaskReport{
 		ID: t.ID, Title: t.planned.Title, Status: t.status, Attempts: t.Attempts, Kept: t.kept, Changed: t.changed(),
-		PassedBefore: t.PassedBefore, Unchecked: uncheckedOf(t.planned.Criteria), Diagnosis: t.Diagnosis,
+		PassedBefore: t.PassedBefore, Unchecked: uncheckedOf(t.planned.Criteria), Diagnosis: t.Diagnosis, WorkerFault: t.Parting.Fault,
 	}
 	for _, path := range r.Changed {
 		if !names(t.Files, path) {
@@ -149,9 +152,7 @@ func (t *task) report() TaskReport {
 	}
 	if n := len(t.Landings); n > 0 {
 		r.Commit = t.Landings[n-1].commit
-	}
-	if t.WorkerFault != nil {
-		r.WorkerFault = t.WorkerFault.Reason
+		r.Untouched = slices.DeleteFunc(slices.Clone(t.Files), func(file string) bool { return overlap([]string{file}, r.Changed) })
 	}
 	if n := len(t.Failures); n > 0 && t.status != Done {
 		r.Failure = &t.Failures[n-1]

@@ -68,7 +68,7 @@ func (t *task) work(ctx context.Context) error {
 			return err
 		}
 	}
-	fault, err := t.Worker.work(ctx, assignment{
+	parting, err := t.Worker.work(ctx, assignment{
 		task: t.ID, timeout: t.WorkTimeout, cache: t.folder.cache(),
 		Job: agent.Job{Dir: t.tree.Dir, Brief: t.brief(), Env: t.environment(), Spent: t.spend, Activity: func(activity string) {
 			t.mu.Lock()
@@ -80,19 +80,14 @@ func (t *task) work(ctx context.Context) error {
 		err = cmp.Or(err, t.reclaimCheckout(context.WithoutCancel(ctx)))
 	}
 	if err == nil {
-		if fault != nil {
-			fault.Output = t.redact(fault.Output)
-		}
-		t.Attempts, t.Worked, t.WorkerFault = t.Attempts+1, true, fault
+		parting.Words = t.redact(parting.Words)
+		t.Attempts, t.Worked, t.Parting = t.Attempts+1, true, parting
 	}
 	return cmp.Or(err, t.save())
 }
 
 // fail sends the work back, with the reason.
 func (t *task) fail(f Failure) error {
-	if fault := t.WorkerFault; fault != nil && f.Command == "" && f != *fault {
-		f.Reason, f.Output = fault.Reason+" "+f.Reason, fault.Output
-	}
 	if t.Attempts > 0 {
 		t.Failures = append(t.Failures, f)
 	}

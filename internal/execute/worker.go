@@ -21,8 +21,21 @@ import (
 // Worker changes the files of one task.
 type Worker interface {
 	fmt.Stringer
-	// work returns a Failure if the worker ended badly, and an error if no worker can go on.
-	work(ctx context.Context, a assignment) (*Failure, error)
+	// work returns an error only if no worker can go on.
+	work(ctx context.Context, a assignment) (parting, error)
+}
+
+// parting is how a worker ended. It can explain a failure, and never proves success.
+type parting struct {
+	Fault string `json:"fault,omitempty"` // a sentence, if it ended badly
+	Words string `json:"words,omitempty"`
+}
+
+// maxWords bounds what is kept of a client's last message, in characters.
+const maxWords = 4000
+
+func (p parting) failure(reason string) Failure {
+	return Failure{Reason: strings.TrimSpace(p.Fault + " " + reason), Output: p.Words}
 }
 
 type assignment struct {
@@ -71,27 +84,29 @@ func (c clientWorker) String() string { return strings.TrimSuffix(c.name+":"+c.m
 // worker gets the run's own: in the user's it could plant a result for a later build.
 var caches = map[string]string{"GOCACHE": "go", "npm_config_cache": "npm", "UV_CACHE_DIR": "uv", "CCACHE_DIR": "ccache", "GOLANGCI_LINT_CACHE": "golangci"}
 
-func (c clientWorker) work(ctx context.Context, a assignment) (*Failure, error) {
+func (c clientWorker) work(ctx context.Context, a assignment) (parting, error) {
 	if err := os.MkdirAll(a.cache, 0o700); err != nil {
-		return nil, err
+		return parting{}, err
 	}
 	a.Model, a.Cache = c.model, a.cache
 	for name, folder := range caches {
 		a.Env = append(slices.DeleteFunc(a.Env, func(pair string) bool { return strings.HasPrefix(pair, name+"=") }), name+"="+filepath.Join(a.cache, folder))
 	}
+	var p parting
+	a.Said = func(words string) { p.Words = fmt.Sprintf("%.*s", maxWords, words) }
 	limited, cancel := context.WithTimeout(ctx, a.timeout)
 	defer cancel()
 	err := c.run(limited, a.Job)
 	if ctx.Err() != nil || err == nil {
-		return nil, ctx.Err()
+		return p, ctx.Err()
 	}
 	if limited.Err() != nil {
-		return &Failure{Reason: fmt.Sprintf("The worker was stopped after %s.", a.timeout)}, nil
+		return parting{Fault: fmt.Sprintf("The worker was stopped after %s.", a.timeout)}, nil
 	}
 	if failure, ok := errors.AsType[*agent.Failure](err); ok && failure.Kind == agent.Malformed {
-		return &Failure{Reason: "The worker broke off.", Output: failure.Message}, nil
+		return parting{"The worker broke off.", failure.Message}, nil
 	}
-	return nil, err
+	return p, err
 }
 
 // commandWorker is the user's own command. It is not confined, and it sees the
@@ -100,15 +115,15 @@ type commandWorker string
 
 func (c commandWorker) String() string { return string(c) }
 
-func (c commandWorker) work(ctx context.Context, a assignment) (*Failure, error) {
+func (c commandWorker) work(ctx context.Context, a assignment) (parting, error) {
 	env := slices.DeleteFunc(os.Environ(), git.Redirects)
 	env = append(env, "RALPLAN_TASK="+strconv.Itoa(a.task))
 	result, err := shell.Command{Line: string(c), Dir: a.Dir, Env: env, Stdin: a.Brief, Timeout: a.timeout}.Run(ctx)
 	switch {
 	case err != nil || result.OK():
-		return nil, err
+		return parting{Words: result.Output}, err
 	case result.CouldNotStart():
-		return nil, fmt.Errorf("the worker could not be started: %s\nIt runs in the task's work tree, so name a script by its absolute path", agent.Excerpt(result.Output))
+		return parting{}, fmt.Errorf("the worker could not be started: %s\nIt runs in the task's work tree, so name a script by its absolute path", agent.Excerpt(result.Output))
 	}
-	return &Failure{Reason: "The worker " + result.Ending() + ".", Output: result.Output}, nil
+	return parting{"The worker " + result.Ending() + ".", result.Output}, nil
 }
