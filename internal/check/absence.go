@@ -31,12 +31,17 @@ func (p *pass) isMissing(c cited) bool {
 		return false
 	}
 	// "example.com:443", "Node.js" and "config.retries" are no files.
-	extension := path.Ext(parts[len(parts)-1])
-	known := extension != "" && (p.tree.extensions()[extension] || repo.IsCode("x"+extension) || isSettings(extension))
+	known := p.tree.hasExtension(c.Path)
 	if len(parts) == 1 {
 		return known && (c.Line > 0 || !libraryName().MatchString(parts[0]))
 	}
 	return known && !hostName().MatchString(parts[0]) || c.Line > 0 && p.tree.folders()[parts[0]]
+}
+
+// hasExtension reports whether a path ends as files do, here or anywhere.
+func (t *tree) hasExtension(written string) bool {
+	extension := path.Ext(baseName(written))
+	return extension != "" && (extension == ".md" || t.extensions()[extension] || repo.IsCode(extension) || isSettings(extension))
 }
 
 var (

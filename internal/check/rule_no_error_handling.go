@@ -1,6 +1,8 @@
 package check
 
 import (
+	"slices"
+
 	"ralplan/internal/outline"
 )
 
@@ -9,8 +11,18 @@ var noErrorHandling = Rule{
 	Doc:  "A task, or the whole plan, does not say what happens when something fails.",
 	run: func(p *pass) {
 		if p.Own == nil {
-			if len(p.Tasks) > 0 && !outline.SpeaksOfFailure(p.Lines) {
-				p.report(Warning, p.Tasks[0].Line, "the plan never says what happens when something fails", "say how each change behaves on an error")
+			const fix = "say how each change behaves on an error"
+			leaves := p.leaves()
+			unlabelled := slices.DeleteFunc(slices.Clone(leaves), (*outline.Task).LabelsFailure)
+			switch {
+			case len(leaves) > 0 && !outline.HandlesFailure(p.Lines):
+				p.report(Warning, leaves[0].Line, "the plan never says what happens when something fails", fix)
+			case 2*len(unlabelled) <= len(leaves):
+				for _, task := range unlabelled {
+					if !task.Verifies() && !outline.HandlesFailure(task.Lines[1:]) {
+						p.report(Warning, task.Line, task.Name+" does not say what happens when something fails, as the others do", fix)
+					}
+				}
 			}
 			return
 		}

@@ -14,7 +14,7 @@ var noFileReference = Rule{
 		named := map[*outline.Task]bool{}
 		anywhere := false
 		for _, c := range p.cited() {
-			if c.Listed || p.Own == nil && (c.Quoted || c.files != nil || c.Line > 0 || c.Intent != outline.Unsaid || isDeep(c.Path)) {
+			if c.Listed || p.Own == nil && (c.files != nil || c.Quoted && isDeep(c.Path) || p.tree.hasExtension(c.Path) && !libraryName().MatchString(fold(c.Path))) {
 				named[c.Task], anywhere = true, true
 			}
 		}
@@ -30,7 +30,7 @@ var noFileReference = Rule{
 					"list what it changes, as in \"- **Files:** edit `a.go`, create `b.go`\"; a check that changes nothing belongs under Verification")
 			}
 		case len(leaves) > 0 && !anywhere:
-			p.report(certainIf(!hasCode(p.Body) && len(p.Mentions) == 0), leaves[0].Line, "the plan names no file", "name the files that each task edits, creates or deletes")
+			p.report(certainIf(!hasCode(p.Body) && !slices.ContainsFunc(p.Mentions, func(m outline.Mention) bool { return m.Quoted })), leaves[0].Line, "the plan names no file", "name the files that each task edits, creates or deletes")
 		case 2*len(bare) <= len(leaves):
 			for _, task := range bare {
 				p.report(Warning, task.Line, task.Name+" names no file", "name the files that it edits, creates or deletes")

@@ -87,7 +87,7 @@ func WithoutCode(s string) string {
 
 // CutCheckbox removes the "[ ]" or "[x]" that opens an item's text.
 func CutCheckbox(s string) (rest string, found bool) {
-	if len(s) > 3 && s[0] == '[' && s[2] == ']' && s[3] == ' ' && strings.Contains(" xX~-/", s[1:2]) {
+	if len(s) > 3 && s[0] == '[' && s[2] == ']' && s[3] == ' ' && strings.ContainsAny(s[1:2], " xX~-/") {
 		return strings.TrimSpace(s[4:]), true
 	}
 	return s, false

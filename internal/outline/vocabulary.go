@@ -22,7 +22,7 @@ type vocabulary struct {
 	Aside, Criteria, Verification, Tasks, Goal, Work terms
 	Depends, Joiner                                  terms
 	Create, Edit, Touch, Remove, Move, Use           terms
-	Link, Inside, Negation, Failure                  terms
+	Link, Inside, Negation, Failure, Handling        terms
 	Wish, Quality, Filler, Measure                   terms
 	Placeholder, Blank, Lookalike                    terms
 }
@@ -79,7 +79,7 @@ func (t terms) prefix(s string) int {
 
 // find returns where the first term stands in s, or -1.
 func (t terms) find(s string) (start, end int) {
-	for i := 0; i < len(s); i++ {
+	for i := range len(s) {
 		if t.byFirst[s[i]] == nil || i > 0 && isLatin(s[i]) && isLatin(s[i-1]) {
 			continue
 		}

@@ -70,12 +70,25 @@ func Placeholder(line markdown.Line) (found string, alone bool) {
 	return strings.ToUpper(text[start:end]), false
 }
 
-// SpeaksOfFailure reports whether any line says what happens when something goes wrong.
-// A name such as `errors.go` says nothing.
-func SpeaksOfFailure(lines markdown.Lines) bool {
+// HandlesFailure reports whether any line says what happens when something
+// goes wrong. A name such as `errors.go` says nothing.
+func HandlesFailure(lines markdown.Lines) bool {
+	v := words()
 	return slices.ContainsFunc(lines, func(line markdown.Line) bool {
-		return line.Kind != markdown.Hidden && words().Failure.in(fold(markdown.WithoutCode(line.Text)))
+		text := fold(markdown.WithoutCode(line.Text))
+		if line.Kind == markdown.Hidden || !v.Failure.in(text) {
+			return false
+		}
+		return line.Kind == markdown.Code || v.Handling.in(text) || labelsFailure(line)
 	})
+}
+
+// LabelsFailure reports whether the task has a label such as "On error".
+func (t *Task) LabelsFailure() bool { return slices.ContainsFunc(t.Lines[1:], labelsFailure) }
+
+func labelsFailure(line markdown.Line) bool {
+	label, _ := labelOf(line)
+	return weight(label) <= 4 && words().Failure.in(fold(label))
 }
 
 // SpeaksOfTests reports whether any line mentions testing or verifying.

@@ -43,15 +43,15 @@ func keyIndex(front markdown.Lines, key string) int {
 }
 
 func (h Header) render() string {
-	front := "---\nralplan: " + formatVersion + "\n"
+	lines := []string{"---", "ralplan: " + formatVersion}
 	for _, entry := range [][2]string{
 		{"status", string(h.Status)}, {"consensus", h.Consensus}, {"mode", string(h.Mode)}, {"base", h.Base}, {"reviewed", h.Reviewed},
 	} {
 		if entry[1] != "" {
-			front += entry[0] + ": " + oneLine(entry[1]) + "\n"
+			lines = append(lines, entry[0]+": "+oneLine(entry[1]))
 		}
 	}
-	return front + "---\n\n"
+	return strings.Join(lines, "\n") + "\n---\n\n"
 }
 
 // Digest identifies all of a plan but its status line. Line ends and a
