@@ -4,7 +4,6 @@ linters:
   enable:
     - bodyclose
     - copyloopvar
-    - errname
     - errorlint
     - exhaustive
     - gocritic
@@ -20,6 +19,9 @@ linters:
     - usestdlibvars
     - usetesting
   settings:
+    thelper:
+      test:
+        begin: false # a test body that is passed to a table must keep its own line numbers
     exhaustive:
       default-signifies-exhaustive: true
   exclusions:
