@@ -82,6 +82,9 @@ func read(lines markdown.Lines) (Block, bool) {
 			block.Marker = first.Marker
 		}
 		block.Kind, block.Spans = Item, Inline(words)
+		if block.Label == "Your decision" {
+			block.Spans = stressFrom(block.Spans, "Assumed:")
+		}
 	case markdown.Code, markdown.Hidden:
 		block.Kind, block.Code = Code, text.Printable(strings.TrimRight(lines.String(), "\n"))
 	case markdown.Row:

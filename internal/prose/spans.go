@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"slices"
 	"strings"
 
 	"ralplan/internal/markdown"
@@ -94,3 +95,17 @@ func (r *reader) words(s string) {
 
 // opensBold leaves alone the stars of a glob or of a power.
 func opensBold(after string) bool { return after == "" || !strings.ContainsAny(after[:1], " /*") }
+
+// stressFrom makes the end of a line bold, from where it says mark.
+func stressFrom(spans Spans, mark string) Spans {
+	for i, span := range spans {
+		if at := strings.Index(span.Text, mark); at > 0 && !span.Code {
+			spans = slices.Replace(spans, i, i+1, Span{Text: span.Text[:at], Bold: span.Bold}, Span{Text: span.Text[at:]})
+			for j := i + 1; j < len(spans); j++ {
+				spans[j].Bold = true
+			}
+			break
+		}
+	}
+	return spans
+}

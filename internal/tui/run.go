@@ -95,18 +95,26 @@ func (s *sheet) review(report planning.Report) {
 
 var severityStyles = map[consensus.Severity]style{consensus.Critical: red, consensus.Major: yellow}
 
-// findings adds the open blockers in full, and then the rest: in full if
-// thorough, and else with their fates alone.
+// findings adds the open blockers in full, and then the rest. Unless it is to be
+// thorough, a closed blocker gets its fate alone, and the notes are only counted.
 func (s *sheet) findings(findings []planning.FindingReport, thorough bool) {
 	if len(findings) > 0 {
 		s.heading("Findings")
 	}
+	notes := 0
 	for _, open := range []bool{true, false} {
 		for _, f := range findings {
-			if f.Open == open {
+			switch {
+			case f.Open != open:
+			case thorough || f.Severity.Blocks():
 				s.finding(f, open || thorough)
+			default:
+				notes++
 			}
 		}
+	}
+	if notes > 0 {
+		s.line(2, in(faint, "• "+text.Count(notes, "minor finding")+", in the plan's Review section"))
 	}
 }
 
