@@ -76,9 +76,12 @@ func TestFreezeJudgesEveryKindOfTool(t *testing.T) {
 
 func TestFreezeEndsWhereverThePersonDecides(t *testing.T) {
 	for name, end := range map[string]func(c *talk){
-		"typed cancel":        func(c *talk) { c.prompt("취소").want(c.t, "cancelled") },
-		"typed reject":        func(c *talk) { c.prompt("/ralplan reject"); c.ralplan("status").wantOutput("rejected") },
-		"terminal approve":    func(c *talk) { c.ralplan("approve", "--yes").wantExit(0); c.editPlan(scenario.Fix, scenario.Fix+" Log it.") },
+		"typed cancel": func(c *talk) { c.prompt("취소").want(c.t, "cancelled") },
+		"typed reject": func(c *talk) { c.prompt("/ralplan reject"); c.ralplan("status").wantOutput("rejected") },
+		"terminal approve": func(c *talk) {
+			c.ralplan("approve", "--yes").wantExit(0)
+			c.editPlan(scenario.Fix, scenario.Fix+" Log it.")
+		},
 		"terminal reject":     func(c *talk) { c.ralplan("reject").wantExit(0) },
 		"terminal cancel":     func(c *talk) { c.ralplan("cancel").wantExit(0).wantOutput("freeze of 1 conversation has ended") },
 		"the plan is deleted": func(c *talk) { must(c.t, os.Remove(c.path(scenario.PlanPath))) },

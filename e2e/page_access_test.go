@@ -109,3 +109,17 @@ func TestPageLinkThatAnAgentSeesCannotDecide(t *testing.T) {
 	}
 	s.wantStatus(plan.Pending)
 }
+
+func TestPageRevisionKeepsTheBackendOfThePlan(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	s.withModel(steered)
+	s.ralplan(scenario.Task, "--backend", "ollama:local").wantExit(0)
+	page := s.openPage()
+	person := callerOf(t, page.printed)
+	person.want(http.StatusOK, "comment", `{"id":"1","edit":2,"text":"`+wishForLogs+`"}`)
+	person.want(http.StatusOK, "comment", `{"id":"1","edit":1,"text":"a save that came late"}`)
+	person.want(http.StatusOK, "revise", "{}")
+	page.until(func() bool { return strings.Contains(s.read(scenario.PlanPath), loggedRisk) })
+	wantPieces(t, "the plan", s.read(scenario.PlanPath), "Planner, Architect and Critic on ollama:local")
+}

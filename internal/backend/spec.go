@@ -68,3 +68,9 @@ func SelfHosted(written string) bool {
 	s, _ := parseSpec(written)
 	return s.kind == "ollama" || s.kind == "compatible"
 }
+
+// Known reports whether written names a backend.
+func Known(written string) bool {
+	_, err := parseSpec(written)
+	return err == nil
+}

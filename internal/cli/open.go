@@ -15,6 +15,7 @@ import (
 	"ralplan/internal/consensus"
 	"ralplan/internal/plan"
 	"ralplan/internal/planning"
+	"ralplan/internal/store"
 	"ralplan/internal/tui"
 	"ralplan/internal/web"
 )
@@ -100,8 +101,8 @@ func (a *app) open(cmd *cobra.Command, args []string, options openOptions) error
 
 var errApproved = errors.New("approved")
 
-// pageOf finds what args names: a run, or a plan. With no argument, a run that
-// is under way comes first.
+// pageOf finds what args names: a run, or a plan. With no argument, the latest
+// run comes first if it is under way.
 func (a *app) pageOf(ctx context.Context, args []string) (o web.Options, err error) {
 	if o.Repo, err = a.repo(); err != nil {
 		return o, err
@@ -111,22 +112,18 @@ func (a *app) pageOf(ctx context.Context, args []string) (o web.Options, err err
 		return o, err
 	}
 	o.Check = check.Options{Off: settings.Check.Off}
-	runs, _ := a.store()
-	candidates := args
-	if len(args) == 0 {
-		unfinished, _ := runs.Unfinished()
-		candidates = slices.DeleteFunc(unfinished, func(id string) bool {
-			report, err := planning.Describe(o.Repo, id)
-			return err != nil || report.Job != consensus.Planning || report.Status != planning.Running && report.Status != planning.Waiting
-		})
+	named := len(args) > 0
+	id, _ := a.latestRun()
+	if named {
+		id = args[0]
 	}
-	if len(candidates) == 1 {
-		if run, err := runs.Load(candidates[0]); err == nil && run.State.Terms.Job == consensus.Planning {
-			if o.Run = run.ID; run.End == nil && run.Start.Source.Path != "" {
-				o.Plan = runs.Path(run.Start.Source.Path)
-			}
-			return o, nil
+	if report, err := planning.Describe(o.Repo, id); err == nil && report.Job == consensus.Planning &&
+		(named || report.Status == planning.Running || report.Status == planning.Waiting) {
+		if run := report.Source; run.End == nil && run.Start.Source.Path != "" {
+			o.Plan = store.Open(o.Repo.Root()).Path(run.Start.Source.Path)
 		}
+		o.Run = id
+		return o, nil
 	}
 	if o.Plan, err = a.planPath(args, plan.Pending); err == nil {
 		_, err = a.standing(ctx, o.Plan) // a file that the page cannot show is refused here

@@ -88,7 +88,12 @@ func (s *session) recast(ctx context.Context) error {
 
 // CastAs gives the driver's new runs the players and limits of an earlier one,
 // except where a flag names others.
-func (d *Driver) CastAs(run *store.Run) { d.Settings = castAs(d.Settings, run.Casting) }
+func (d *Driver) CastAs(run *store.Run) {
+	// The players of a replay are no backend.
+	if backend.Known(run.Casting.Players[consensus.Planner].Spec) {
+		d.Settings = castAs(d.Settings, run.Casting)
+	}
+}
 
 // settingsFor keeps a plan that was made on the user's own server there: taking
 // the first backend that is ready would send its code somewhere else.

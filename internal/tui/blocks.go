@@ -14,25 +14,25 @@ var labelStyles = map[string]style{
 }
 
 // maxLabel is the widest label that gets a column to itself.
-const maxLabel = len("Strongest objection")
+const maxLabel = len("Alternatives considered")
 
 // blocks lays out a document, or a part of one.
 func (s *sheet) blocks(blocks []prose.Block) {
-	column, afterHeading := labelColumn(blocks), true
+	inset, column, afterHeading := 0, labelColumn(blocks), true
 	for i, block := range blocks {
 		inList := block.Kind == prose.Item && i > 0 && blocks[i-1].Kind == prose.Item
-		if !inList && (!afterHeading || block.Kind == prose.Heading && i > 0 && blocks[i-1].Level <= 2) {
+		if !inList && (!afterHeading || block.Kind == prose.Heading && i > 0) {
 			s.gap()
 		}
-		margin := 2 + 2*block.Level
+		margin := inset + 2 + 2*block.Level
 		switch afterHeading = block.Kind == prose.Heading; block.Kind {
 		case prose.Heading:
 			s.documentHeading(block)
-			column = labelColumn(blocks[i+1:])
+			inset, column = 2*min(max(block.Level-2, 0), 1), labelColumn(blocks[i+1:])
 		case prose.Paragraph:
 			s.line(margin, s.styled(plain, block.Spans))
 		case prose.Item:
-			s.item(block, column)
+			s.item(block, inset, column)
 		case prose.Code:
 			for line := range strings.SplitSeq(strings.ReplaceAll(block.Code, "\t", "    "), "\n") {
 				s.line(margin+2, in(cyan, line))
@@ -69,13 +69,13 @@ func (s *sheet) documentHeading(block prose.Block) {
 	s.line(0, title)
 }
 
-func (s *sheet) item(block prose.Block, column int) {
-	lead, value := indent(2*block.Level), s.styled(plain, block.Spans)
+func (s *sheet) item(block prose.Block, inset, column int) {
+	lead, value := indent(inset+2*block.Level), s.styled(plain, block.Spans)
 	label := in(cmp.Or(labelStyles[block.Label], faint), block.Label)
 	switch {
 	case block.Label == "":
 	case label.width() <= maxLabel && block.Marker == "":
-		s.hang(padded(append(lead, label...), column+2), value)
+		s.hang(padded(append(lead, label...), inset+column+2), value)
 		return
 	default:
 		value = append(label.and(faint, ": "), value...)
@@ -85,7 +85,10 @@ func (s *sheet) item(block prose.Block, column int) {
 
 // table lays each row out as a record, since sentences do not fit in columns.
 func (s *sheet) table(rows [][]prose.Spans) {
-	head := rows[0]
+	head, column := rows[0], 0
+	for _, title := range head {
+		column = min(max(column, in(plain, title.String()).width()), maxLabel)
+	}
 	if len(rows) > 1 {
 		rows = rows[1:]
 	}
@@ -95,7 +98,7 @@ func (s *sheet) table(rows [][]prose.Spans) {
 			if i == 0 {
 				lead = in(faint, "  • ")
 			} else if i < len(head) {
-				lead = lead.and(faint, head[i].String()+"  ")
+				lead = padded(lead.and(faint, head[i].String()+" "), column+6)
 			}
 			s.hang(lead, s.styled(plain, cell))
 		}

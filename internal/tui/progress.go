@@ -33,7 +33,7 @@ func (p *Progress) Update(turn planning.Progress) {
 	}
 	rounds := ""
 	if turn.MaxRounds > 1 {
-		rounds = fmt.Sprintf("round %d of at most %d", turn.Round, turn.MaxRounds)
+		rounds = fmt.Sprintf("round %d of %d", turn.Round, turn.MaxRounds)
 	}
 	p.board.set(row{
 		line: p.label() + oneLine(activity), since: turn.Began,
@@ -53,7 +53,10 @@ func (p *Progress) Log(line string) {
 		p.board.Log(oneLine(line))
 	case ended:
 		p.board.Close()
-		summary := in(plain, gist).and(faint, "  "+duration(time.Since(p.turn.Began)))
+		summary := in(plain, gist)
+		if took := time.Since(p.turn.Began); took >= time.Second {
+			summary = summary.and(faint, "  "+duration(took))
+		}
 		const margin = len("x Round 1  Architect  ")
 		lines := s.wrap(summary, max(s.width-margin, narrowest))
 		p.board.log(s.paint(green, "✓ ") + p.label() + strings.Join(lines, "\n"+strings.Repeat(" ", margin)))

@@ -52,6 +52,12 @@ func compare(before, after string) []change {
 	changes := []change{}
 	for _, d := range lcs.DiffLines(old, now) {
 		removed, added := old[d.Start:d.End], now[d.ReplStart:d.ReplEnd]
+		if len(removed) == len(added) {
+			for i := range added {
+				changes = append(changes, change{nowSections[d.ReplStart+i], compareWords(removed[i], added[i])})
+			}
+			continue
+		}
 		var section string
 		if len(added) > 0 {
 			section = nowSections[d.ReplStart]

@@ -1,4 +1,4 @@
-// Package web serves the review page. The server holds no state of its own:
+// Package web serves the review page. The server keeps no copy of anything:
 // every answer is read afresh from the plan file, the journals and the ledger.
 package web
 
