@@ -64,6 +64,10 @@ func ParseLoose(source string) Lines {
 
 // FrontMatterOf returns the lines of source's front matter, without reading the rest.
 func FrontMatterOf(source string) Lines {
+	const section = "\n## " // which no front matter outlasts
+	if end := strings.Index(source, section); end >= 0 {
+		source = source[:end+len(section)]
+	}
 	lines := split(source)
 	return lines[:lines.bodyStart()]
 }
