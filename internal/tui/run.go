@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"ralplan/internal/consensus"
 	"ralplan/internal/plan"
@@ -67,7 +69,8 @@ func (s *sheet) unfinished(report planning.Report) {
 func (s *sheet) reason(reason string) {
 	if reason != "" {
 		s.gap()
-		s.notice(reason)
+		first, size := utf8.DecodeRuneInString(reason)
+		s.notice(string(unicode.ToUpper(first)) + strings.TrimSuffix(reason[size:], ".") + ".")
 	}
 }
 
