@@ -85,9 +85,9 @@ func (b *tab) see(selector, words string) *tab {
 	return b.until(fmt.Sprintf(`[...document.querySelectorAll(%q)].some(e => e.checkVisibility() && (e.value || e.innerText).includes(%q))`, selector, words))
 }
 
-func (b *tab) seeNo(selector string) *tab {
+func (b *tab) seeNo(selector string) {
 	b.t.Helper()
-	return b.until(fmt.Sprintf(`![...document.querySelectorAll(%q)].some(e => e.checkVisibility())`, selector))
+	b.until(fmt.Sprintf(`![...document.querySelectorAll(%q)].some(e => e.checkVisibility())`, selector))
 }
 
 // servedPage is `ralplan open` in a terminal.

@@ -43,12 +43,12 @@ func steered(request modeltest.Request) modeltest.Step {
 	return modeltest.Reply(role, scenario.Reply(role, round))
 }
 
-func startInteractive(t *testing.T, flags ...string) (*sandbox, *terminal) {
+func startInteractive(t *testing.T) (*sandbox, *terminal) {
 	t.Helper()
 	t.Parallel()
 	s := newShop(t)
 	s.withModel(steered)
-	return s, s.inTerminal(append([]string{scenario.Task, "--interactive", "--backend", "anthropic"}, flags...)...)
+	return s, s.inTerminal(scenario.Task, "--interactive", "--backend", "anthropic")
 }
 
 func (t *terminal) acceptUpToTheEnd() *terminal {

@@ -56,7 +56,7 @@ func TestPageNeedsItsKeyItsHostAndItsOrigin(t *testing.T) {
 	keyless, otherSite, noOrigin, rebound := person, person, person, person
 	keyless.key, otherSite.origin, noOrigin.origin = "", "http://127.0.0.1:1", ""
 	rebound.host, rebound.origin = "site.test", "http://site.test"
-	for _, name := range strings.Fields("pulse plan changes code comment revise cancel approve reject") {
+	for name := range strings.FieldsSeq("pulse plan changes code comment revise cancel approve reject") {
 		keyless.want(http.StatusUnauthorized, name, s.quotedDigest())
 		for _, stranger := range []pageCaller{otherSite, noOrigin, rebound} {
 			stranger.want(http.StatusForbidden, name, s.quotedDigest())
