@@ -174,3 +174,23 @@ func TestProgressInAPipeIsPlainAndSaysWhenAPriceIsUnknown(t *testing.T) {
 		t.Errorf("a pipe got escapes:\n%q\n%q", run.stdout, run.stderr)
 	}
 }
+
+func TestInteractiveOnTheHostIsUserTurns(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	var asked []string
+	last := s.answerTurns(s.ralplan(scenario.Task, "-i", "--backend", "host", "--json"), func(turn *planning.OpenTurn) any {
+		if turn.Role != consensus.User {
+			return scripted(turn)
+		}
+		if asked = append(asked, turn.Prompt); turn.Question != nil {
+			return consensus.Answer{Answer: "once"}
+		}
+		return consensus.Look{Choice: consensus.Proceed}
+	})
+	if report := decode[planning.Report](last.wantExit(0)); len(asked) != 2 || report.Status != planning.Status(plan.Pending) {
+		t.Fatalf("asked %q, and got %+v", asked, report)
+	}
+	wantPieces(t, "the question", asked[0], askedDeclines)
+	wantPieces(t, "the draft", asked[1], "Never bill twice.")
+}
