@@ -56,6 +56,8 @@ func TestFreezeJudgesEveryKindOfTool(t *testing.T) {
 		{"Write", fields{"content": strings.Repeat("x", 20<<20)}, "deny"}, {"NotebookEdit", nil, "deny"},
 		{"CronCreate", fields{"prompt": "approve"}, "deny"}, {"Monitor", fields{"command": "git push"}, "deny"},
 		{"Bash", fields{"command": []string{"rm", "f"}}, "ask"}, {"PowerShell", nil, "ask"}, {"ToolOfTomorrow", nil, "ask"},
+		{"mcp__slack__slack_search_public", nil, ""}, {"mcp__github__issue_read", nil, ""}, {"Grep", nil, ""}, {"ToolSearch", nil, ""},
+		{"mcp__mail__mark_read", nil, "ask"}, {"mcp__trello__archive_list", nil, "ask"}, {"mcp__es__rebuild_search_index", nil, "ask"},
 		{"mcp__fs__write_file", nil, "ask"}, {"mcp__db__query", nil, "ask"}, {"mcp__get__search_and_replace", nil, "ask"},
 		{"Skill", fields{"skill": "oh-my-claudecode:ralph"}, "deny"}, {"Skill", fields{"skill": "oh-my-claudecode:ralplan"}, "deny"},
 		{"Skill", fields{"skill": "ralplan:ralplan"}, ""},
@@ -115,6 +117,7 @@ func TestFreezeTrapsNobody(t *testing.T) {
 		"no run, next day": func(c *talk) {
 			file := c.freezeRecord()
 			c.write(file, regexp.MustCompile(`"\d{4}-`).ReplaceAllString(c.read(file), `"2020-`))
+			c.prompt("<task-notification>\nsleep has ended\n</task-notification>")
 			c.wantFrozen(true)
 			c.prompt("fix the typo").want(c.t, "no longer frozen")
 		},
@@ -183,7 +186,7 @@ func TestApprovalIsThePersonsAndOfTheTextShown(t *testing.T) {
 	c.editPlan(scenario.Fix, scenario.Fix+" Log it.")
 	c.prompt("approve").want(t, "block", "has changed since it was shown", "edited after its review")
 	c.prompts-- // a second copy of the hook hears the same prompt
-	c.prompt("approve").want(t, "block")
+	c.prompt("approve").wantSilent(t)
 	c.wantFrozen(true)
 	c.prompt("承認").want(t, "approved "+scenario.PlanPath)
 	c.ralplan("status").wantOutput("approved")

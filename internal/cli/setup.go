@@ -86,6 +86,6 @@ func (r setupResult) show(w io.Writer) {
 	case r.removed:
 		fmt.Fprintf(w, "Next: restart %s. `ralplan doctor` shows where ralplan is still set up.\n", r.Host.Title())
 	default:
-		fmt.Fprintf(w, "Next: restart %s, and type: %s \"the change that you have in mind\"\n", r.Host.Title(), r.Host.Skill())
+		fmt.Fprintf(w, "Next: restart %s, allow ralplan if it asks, and type: %s \"the change that you have in mind\"\n", r.Host.Title(), r.Host.Skill())
 	}
 }

@@ -147,10 +147,9 @@ func (c *conversation) approve(ctx context.Context, path string) (response, erro
 	if err != nil {
 		return response{}, err
 	}
-	// A host may run two copies of the hook for one prompt, and the second must not confirm the first.
-	if shown := c.Shown; shown.Path != path || shown.Digest != dossier.Digest || shown.Turn != "" && shown.Turn == c.turn {
-		message := c.show(dossier, c.turn)
-		if shown.Path == path && shown.Digest != dossier.Digest {
+	if shown := c.Shown; shown != (showing{path, dossier.Digest}) {
+		message := c.show(dossier)
+		if shown.Path == path {
 			message = "The plan has changed since it was shown. " + message
 		}
 		return response{verdict: deny, reason: message}, nil

@@ -33,11 +33,11 @@ func (c *conversation) onStop(ctx context.Context) response {
 	if path == "" || run.End == nil {
 		return r
 	}
-	if content, err := text.ReadFile(path); err != nil || c.Shown.Path == path && c.Shown.Digest == plan.Digest(content) {
+	if content, err := text.ReadFile(path); err != nil || c.Shown == (showing{path, plan.Digest(content)}) {
 		return r
 	}
 	if dossier, err := c.dossier(ctx, path); err == nil {
-		r.notice = c.show(dossier, "")
+		r.notice = c.show(dossier)
 	}
 	return r
 }
@@ -60,7 +60,7 @@ func (c *conversation) dossier(ctx context.Context, path string) (approval.Dossi
 }
 
 // show returns what an approver must be told, and notes which text it was.
-func (c *conversation) show(d approval.Dossier, turn string) string {
+func (c *conversation) show(d approval.Dossier) string {
 	draft, name := d.Plan.Draft, c.short(d.Path)
 	lines := []string{"ralplan: " + text.Line(draft.Title), "Read it in " + name, ""}
 	item := func(label string, values ...string) {
@@ -83,7 +83,7 @@ func (c *conversation) show(d approval.Dossier, turn string) string {
 	if len(message) > maxMessage {
 		return fmt.Sprintf("ralplan: %[1]s has more to confirm than fits here. In a terminal, run: ralplan approve %[1]s", name)
 	}
-	c.Shown = showing{d.Path, d.Digest, turn}
+	c.Shown = showing{d.Path, d.Digest}
 	return message
 }
 

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"ralplan/internal/approval"
+	"ralplan/internal/guide"
 	"ralplan/internal/host"
 	"ralplan/internal/plan"
 	"ralplan/internal/repo"
@@ -144,12 +145,11 @@ func claimed(id string) bool {
 	return false
 }
 
-// onResult learns the conversation's run from a tool's report.
-func (c *conversation) onResult() {
-	_, rest, found := strings.Cut(c.result, host.RunHeading)
-	id, _, _ := strings.Cut(rest, ":")
-	starts := c.tool.name == host.PlanTool || c.tool.name == host.ResumeTool && c.Run == ""
-	if !found || !c.tool.ours || !starts || c.Since.IsZero() {
+// follow learns the conversation's run from the result of one of our tools.
+func (c *conversation) follow() {
+	id := guide.RunIn(c.result)
+	starts := c.tool.name == host.PlanTool || c.tool.name == host.ResumeTool && (c.Run == "" || strings.Contains(c.Typed, id))
+	if id == "" || !starts || c.Since.IsZero() {
 		return
 	}
 	for _, root := range []string{c.Root, repo.FindRoot(c.dir)} {

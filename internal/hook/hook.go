@@ -93,7 +93,7 @@ func respond(ctx context.Context, e event) response {
 	case usingTool:
 		r = c.onTool()
 	case usedTool:
-		c.onResult()
+		r = c.onResult()
 	case resumed:
 		if c.frozen() {
 			r.note = c.reminder()

@@ -10,9 +10,9 @@ import (
 const (
 	editingTools    = "Write Edit MultiEdit NotebookEdit apply_patch Delete StrReplace EditNotebook"
 	schedulingTools = "CronCreate ScheduleWakeup RemoteTrigger TeamCreate create_goal"
-	// harmlessTools change no more than the conversation, and their names do not say so.
-	harmlessTools = `Glob Grep LS LSP AskUserQuestion AskQuestion TodoWrite TaskCreate TaskUpdate TaskOutput TaskStop BashOutput KillShell CronDelete
-		EnterPlanMode ExitPlanMode StructuredOutput ReportFindings SubagentHandback Await
+	// harmlessTools change no more than the conversation, and their names do not begin by saying so.
+	harmlessTools = `Glob LS LSP ToolSearch SemanticSearch AskUserQuestion AskQuestion TodoWrite TaskCreate TaskUpdate TaskGet TaskList TaskOutput TaskStop
+		BashOutput KillShell CronList CronDelete EnterPlanMode ExitPlanMode StructuredOutput ReportFindings SubagentHandback Await tool_search
 		update_plan update_goal request_user_input request_user_input_async message_userrequest_user_input send_message_to_user_async
 		clockcurr_time clocksleep spawn_agent wait_agent send_input close_agent collaborationspawn_agent collaborationwait_agent
 		collaborationsend_message collaborationfollowup_task collaborationinterrupt_agent collaborationlist_agents`
@@ -21,7 +21,9 @@ const (
 
 // The words by which another's tool says what it does.
 const (
-	readingWords = "get list read search find fetch view show describe lookup grep hover docs symbols references definition diagnostics"
+	readingWords = "get list read search find fetch view show describe lookup grep hover goto diagnostics"
+	// topics may stand before the verb, as may the name of the tool's server.
+	topics       = "web lsp ast code"
 	writingWords = `add and append apply approve cancel clear click close commit copy create delete deploy dismiss drop edit exec execute insert install kill mark merge
 		modify move or patch post publish push put remove rename replace reset restart revert run save send set start stop submit sync then trigger update upload upsert write`
 )
@@ -35,12 +37,25 @@ func among(name, list string) bool {
 	return false
 }
 
-// readsByName trusts a name with a word for reading and none for writing. The
-// host's own permissions still apply to the tool.
+// readsByName trusts a name that opens with a verb of reading, or ends in "read",
+// and has no word for writing. The host's own permissions still apply to the tool.
 func readsByName(name string) bool {
+	server := ""
 	if at := strings.LastIndex(name, "__"); at >= 0 {
-		name = name[at+len("__"):]
+		server, name = name[:at], name[at+len("__"):]
 	}
+	words := wordsOf(name)
+	if len(words) == 0 || slices.ContainsFunc(words, func(word string) bool { return among(word, writingWords) }) {
+		return false
+	}
+	if len(words) > 1 && !among(words[0], readingWords) && (among(words[0], topics) || slices.Contains(wordsOf(server), words[0])) {
+		words = words[1:]
+	}
+	return among(words[0], readingWords) || words[len(words)-1] == "read"
+}
+
+// wordsOf splits get_issue, get-issue and getIssue alike.
+func wordsOf(name string) []string {
 	var spaced strings.Builder
 	for i, r := range name {
 		if i > 0 && unicode.IsUpper(r) && unicode.IsLower(rune(name[i-1])) {
@@ -48,11 +63,7 @@ func readsByName(name string) bool {
 		}
 		spaced.WriteRune(unicode.ToLower(r))
 	}
-	words := strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) })
-	has := func(list string) bool {
-		return slices.ContainsFunc(words, func(word string) bool { return among(word, list) })
-	}
-	return has(readingWords) && !has(writingWords)
+	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) })
 }
 
 // forbidden says why not even consent lets a frozen agent start a program, or

@@ -2,6 +2,7 @@ package hook
 
 import (
 	"context"
+	"crypto/sha256"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -17,16 +18,26 @@ import (
 )
 
 func (c *conversation) onPrompt(ctx context.Context) response {
-	if !c.byPerson {
+	// A host may run two copies of the hook, and the second must not confirm what the first has shown.
+	heard := fmt.Sprintf("%s %.8x", c.turn, sha256.Sum256([]byte(c.prompt)))
+	if !c.byPerson || c.turn != "" && c.Heard == heard {
 		return response{}
 	}
+	r := c.hear(ctx)
+	if c.record != c.saved && c.record != (record{}) {
+		c.Heard = heard
+	}
+	return r
+}
+
+func (c *conversation) hear(ctx context.Context) response {
 	request, addressed := cutSkill(c.prompt)
 	frozen := c.frozen()
 	if d, ok := c.decisionIn(request); ok && (frozen || addressed || c.Shown.Path != "" && d.verb == approve) {
 		return c.decide(ctx, d)
 	}
-	if !frozen {
-		c.Shown = showing{} // a bare "approve" answers the showing just before it, and no older one
+	if !frozen && c.Shown.Path != "" {
+		c.record = record{} // a bare "approve" answers the showing just before it, and no older one
 	}
 	if addressed {
 		return c.onRequest(request)

@@ -33,6 +33,8 @@ type record struct {
 	Asked   time.Time `json:"asked,omitzero"`
 	Run     string    `json:"run,omitempty"`
 	Shown   showing   `json:"shown,omitzero"`
+	// Heard identifies the last prompt that changed the record.
+	Heard string `json:"heard,omitempty"`
 	// Approved is the plan that ended the freeze, until a mode is started on it.
 	Approved string `json:"approved,omitempty"`
 }
@@ -41,7 +43,6 @@ type record struct {
 type showing struct {
 	Path   string `json:"path"`
 	Digest string `json:"digest"`
-	Turn   string `json:"turn,omitempty"`
 }
 
 // conversation is a record, during one event.

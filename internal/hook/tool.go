@@ -23,6 +23,7 @@ type toolInput struct {
 	Command   string `json:"command"`
 	Skill     string `json:"skill"`
 	Agent     string `json:"subagent_type"`
+	Prompt    string `json:"prompt"`
 	Isolation string `json:"isolation"`
 	Name      string `json:"name"`
 	Task      string `json:"task"`

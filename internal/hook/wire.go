@@ -45,8 +45,8 @@ func (p payload) event(h host.Host) event {
 	return event{
 		kind: kinds[p.Event], host: h, conversation: p.Session, dir: p.Cwd, turn: cmp.Or(p.PromptID, p.TurnID),
 		prompt: p.Prompt,
-		// A wake-up that an agent has scheduled arrives as a prompt too.
-		byPerson: p.AgentID == "" && slices.Contains([]string{"", "user", "sdk"}, p.Source),
+		// A wake-up that an agent has scheduled arrives as a prompt too, and so does a <task-notification>.
+		byPerson: p.AgentID == "" && slices.Contains([]string{"", "user", "sdk"}, p.Source) && !strings.HasPrefix(p.Prompt, "<"),
 		tool:     tool{name, ours, p.ToolInput}, result: string(p.ToolResponse),
 		inSubagent: p.AgentID != "", agent: p.AgentType, heldOpen: p.StopHookActive,
 	}

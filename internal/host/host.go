@@ -79,9 +79,5 @@ const (
 	SubmitTool = "submit"
 )
 
-// RunHeading opens a tool's report, before the run's id. By it a hook learns
-// which run belongs to its conversation.
-const RunHeading = "ralplan run "
-
 // AddressFlag says where the code is sent, so a hook checks that the person typed it.
 const AddressFlag = "--base-url"

@@ -7,10 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"ralplan/internal/guide"
 	"ralplan/internal/host"
 	"ralplan/internal/planning"
 	"ralplan/internal/proc"
@@ -38,7 +40,11 @@ func (c *call) advance(ctx context.Context, id string, flags []planning.Flag) (s
 		case <-ctx.Done():
 			return "", ctx.Err()
 		case <-timeUp:
-			return c.stillRunning(id)
+			run, err := c.driver.Store.Load(id)
+			if err != nil {
+				return "", err
+			}
+			return c.withNotes(guide.StillRunning(run)), nil
 		case err := <-ended:
 			if ended = nil; err != nil {
 				c.Log(err.Error())
@@ -48,6 +54,15 @@ func (c *call) advance(ctx context.Context, id string, flags []planning.Flag) (s
 		}
 	}
 	return c.report(id)
+}
+
+func (c *call) report(id string) (string, error) {
+	next, err := guide.Next(c.driver.Repo, c.Host, id)
+	return c.withNotes(next), err
+}
+
+func (c *call) withNotes(report string) string {
+	return strings.Join(append([]string{report}, c.notes...), "\n")
 }
 
 // startDriver runs `ralplan resume`. The channel gets any failure that came too early for the journal.
@@ -102,7 +117,7 @@ func (c *call) showProgress(ctx context.Context, id string, tick int, shown stri
 	if err != nil {
 		return shown
 	}
-	line := underWay(run)
+	line := guide.UnderWay(run)
 	if answered := len(run.Answered()); len(run.Turns) > answered {
 		if lookups := run.Turns[answered].Lookups; len(lookups) > 0 {
 			line += ": " + text.Printable(text.Line(lookups[len(lookups)-1].String()))

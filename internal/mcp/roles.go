@@ -104,6 +104,8 @@ func (c *call) submit(ctx context.Context, in submitInput) (string, error) {
 	if err != nil {
 		next = fmt.Sprintf("Call resume with run %s.", run.ID)
 	}
+	// Claude Code then ends the agent with no further request, and our hook tells the parent.
+	c.meta = sdk.Meta{"claude/endTurn": true}
 	return "Accepted. End with these words and no others; they are for the agent that started you:\n" + next, nil
 }
 

@@ -73,6 +73,7 @@ type call struct {
 	driver   *planning.Driver
 	deadline time.Time
 	notes    []string
+	meta     sdk.Meta // of the result
 }
 
 func add[Input any](s *Server, server *sdk.Server, tool *sdk.Tool, handle func(*call, context.Context, Input) (string, error)) {
@@ -83,46 +84,45 @@ func add[Input any](s *Server, server *sdk.Server, tool *sdk.Tool, handle func(*
 		}
 		tool.InputSchema = schema
 	}
-	answer := func(ctx context.Context, request *sdk.CallToolRequest) (string, error) {
+	answer := func(ctx context.Context, c *call) (string, error) {
 		var input Input
-		if arguments := request.Params.Arguments; len(arguments) > 0 {
+		if arguments := c.request.Params.Arguments; len(arguments) > 0 {
 			decoder := json.NewDecoder(bytes.NewReader(arguments))
 			decoder.DisallowUnknownFields()
 			if err := decoder.Decode(&input); err != nil {
 				return "", fmt.Errorf("the arguments do not fit the tool's schema: %w", err)
 			}
 		}
-		c, err := s.newCall(request)
-		if err != nil {
+		if err := c.open(); err != nil {
 			return "", err
 		}
 		return handle(c, ctx, input)
 	}
 	server.AddTool(tool, func(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
-		output, err := answer(ctx, request)
+		c := &call{Server: s, request: request, deadline: time.Now().Add(s.Wait)}
+		output, err := answer(ctx, c)
 		if err != nil {
 			output = err.Error()
 		}
-		return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: output}}, IsError: err != nil}, nil
+		return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: output}}, IsError: err != nil, Meta: c.meta}, nil
 	})
 }
 
-func (s *Server) newCall(request *sdk.CallToolRequest) (*call, error) {
-	c := &call{Server: s, request: request, deadline: time.Now().Add(s.Wait)}
-	r, err := repo.Open(s.Dir)
+func (c *call) open() error {
+	r, err := repo.Open(c.Dir)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	settings, err := config.Load(r.Root())
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if settings.Backend == "" {
-		settings.Backend = s.Host.Backend()
+		settings.Backend = c.Host.Backend()
 	}
 	c.driver = planning.New(r, settings)
 	c.driver.Watcher = c
-	return c, nil
+	return nil
 }
 
 // Log keeps what the driver says as a run starts, such as why it is deliberate.

@@ -20,7 +20,7 @@ type manifest struct {
 }
 
 // claudePlugin holds no role's duties: an agent gets them in its brief, from the
-// program, so the plugin cannot fall behind it.
+// program, so the plugin cannot fall behind it. The four have one prompt, and so one cache.
 func claudePlugin(command string) []file {
 	h := host.Claude
 	about := manifest{Name: "ralplan", Version: "1.0.0", Description: "Argue a plan to consensus before any code changes. Needs the ralplan program on the PATH."}

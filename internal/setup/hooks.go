@@ -1,7 +1,6 @@
 package setup
 
 import (
-	"fmt"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -23,10 +22,11 @@ type hookHandler struct {
 }
 
 func newHookGroup(h host.Host, program, event string) hookGroup {
-	matchers := map[string]string{
-		"SessionStart": "resume|compact",
-		"PostToolUse":  fmt.Sprintf("^%s(%s|%s)$", h.ToolPrefix(), host.PlanTool, host.ResumeTool),
+	results := []string{h.ToolPrefix() + host.PlanTool, h.ToolPrefix() + host.ResumeTool}
+	if h == host.Claude {
+		results = append(results, "Agent")
 	}
+	matchers := map[string]string{"SessionStart": "resume|compact", "PostToolUse": strings.Join(results, "|")}
 	return hookGroup{matchers[event], []hookHandler{{"command", hookCommand(h, program)}}}
 }
 
@@ -49,7 +49,7 @@ func (l hookList) find(doc *jsonFile, event string) string {
 	for _, entry := range doc.elements("/hooks/" + event) {
 		for _, handler := range append(doc.elements(entry+"/hooks"), entry) {
 			command := doc.text(handler + "/command")
-			if strings.HasSuffix(command, " hook "+string(l.host)) && strings.Contains(command, "ralplan") {
+			if command == hookCommand(l.host, l.program) || strings.HasSuffix(command, " hook "+string(l.host)) && strings.Contains(command, "ralplan") {
 				return handler
 			}
 		}

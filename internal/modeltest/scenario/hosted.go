@@ -12,24 +12,31 @@ import (
 // the run and does what each result says, and its sub-agents. Roles plays the
 // roles, in a sub-agent or headless.
 func Hosted(task, flags string, roles modeltest.Script) modeltest.Script {
-	agent := regexp.MustCompile("with the turn that you were given and the role `(\\w+)`")
+	errand := regexp.MustCompile(`turn (\w+\.\d+), role (\w+)`)
 	return func(request modeltest.Request) modeltest.Step {
 		if role, _ := request.Turn(); role != "" {
 			return roles(request)
 		}
-		if match := agent.FindStringSubmatch(request.System); match != nil {
-			return subagent(request, match[1], roles)
+		if match := errand.FindStringSubmatch(request.Prompt); match != nil {
+			return subagent(request, match[1], match[2], roles)
 		}
 		if len(request.Results) == 0 {
 			return modeltest.Use(modeltest.Tool("plan", "task", task, "flags", flags))
 		}
-		return Follow(request.Results[len(request.Results)-1].Text)
+		return follow(request)
 	}
 }
 
-// Follow is the step of a parent that does what a result says.
-func Follow(result string) modeltest.Step {
-	if match := regexp.MustCompile(`Start (\S+) in the foreground with the prompt "(.*?)"`).FindStringSubmatch(result); match != nil {
+// follow does what the latest report says, be it a tool's result or a hook's note.
+func follow(request modeltest.Request) modeltest.Step {
+	var result string
+	for _, block := range request.Blocks {
+		if at := strings.LastIndex(block.JSON, "ralplan run "); at >= 0 {
+			result = strings.ReplaceAll(block.JSON[at:], `\"`, `"`)
+		}
+	}
+	const mostSteps = 50 // so that a broken run ends
+	if match := regexp.MustCompile(`Start (\S+) in the foreground with the prompt "(.*?)"`).FindStringSubmatch(result); match != nil && len(request.Results) < mostSteps {
 		return modeltest.Use(modeltest.Tool("Agent", "subagent_type", match[1], "description", match[1], "prompt", match[2], "run_in_background", false))
 	}
 	if match := regexp.MustCompile(`ralplan run (\w+): running`).FindStringSubmatch(result); match != nil {
@@ -39,8 +46,7 @@ func Follow(result string) modeltest.Step {
 }
 
 // subagent shows roles its brief as the prompt, and sends its steps as MCP calls.
-func subagent(request modeltest.Request, role string, roles modeltest.Script) modeltest.Step {
-	turn := regexp.MustCompile(`turn (\w+\.\d+)`).FindStringSubmatch(request.Prompt)[1]
+func subagent(request modeltest.Request, turn, role string, roles modeltest.Script) modeltest.Step {
 	if len(request.Results) == 0 {
 		return modeltest.Use(modeltest.Tool("brief", "turn", turn, "role", role))
 	}
