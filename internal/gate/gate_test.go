@@ -70,7 +70,17 @@ func TestRisks(t *testing.T) {
 		"rename a field of the public API":                   `a public API break ("rename", "field", "public")`,
 		"do something about Postgres":                        `possibly a migration ("Postgres")`,
 		"make the Postgres queries faster":                   "",
-		"delete it" + strings.Repeat(" la", 100) + " backup": "",
+		"delete it" + strings.Repeat(" la", 100) + " backup": `possibly a destructive change ("delete", "backup")`,
+		"skip the approval":                                  `possibly authentication or security ("skip", "approval")`,
+		"skip the tutorial":                                  "",
+		"users, users and more users":                        "",
+		"nobody is getting anything since noon":              `possibly a production incident ("nobody", "since")`,
+		"set verify=False":                                   `authentication or security ("verify=False")`,
+		"fade out the feed":                                  "",
+		"waive the fees":                                     `payments ("waive", "fees")`,
+		"장애물을 더 크게":                                          "",
+		"障害物を増やして":                                           "",
+		"バンドルを小さく":                                           "",
 	} {
 		if got := strings.Join(Risks(request), "; "); got != want {
 			t.Errorf("%q: %q, want %q", request, got, want)

@@ -1,6 +1,6 @@
 package gate
 
-// kind is a set of the things that a piece of a request can be.
+// kind is a set of the things that a piece of a request can be. All 64 bits are taken.
 type kind uint64
 
 // Each group of kinds is looked for on its own, so that a long term hides the
@@ -31,11 +31,12 @@ const (
 	ordinary
 
 	// What the work touches.
-	security
 	credential
 	guarding
 	role
 	allowing
+	safeguard
+	waiving
 	migration
 	moving
 	tooling
@@ -49,16 +50,15 @@ const (
 	failure
 	urgency
 	collapse
-	privacy
 	personal
 	handling
-	payment
 	money
 	reckoning
 	breakage
 	api
 	public
 	altering
+	people
 	cosmetic
 	content
 	surface
@@ -78,8 +78,13 @@ const (
 	joiner
 	pause
 
-	shapeKinds   = security - code | joiner | pause
-	riskKinds    = before - security | joiner | pause
+	// One such word is both halves of a pair.
+	security = credential | guarding
+	privacy  = personal | handling
+	payment  = money | reckoning
+
+	shapeKinds   = credential - code | joiner | pause
+	riskKinds    = before - credential | joiner | pause
 	commandKinds = joiner - before
 )
 
@@ -93,12 +98,13 @@ func sections() map[string]kind {
 		"mend": mend, "scaling": scaling, "wish": wish, "purpose": purpose,
 
 		"security": security, "credential": credential, "guarding": guarding, "role": role, "allowing": allowing,
+		"safeguard": safeguard, "waiving": waiving,
 		"migration": migration, "moving": moving, "tooling": tooling, "database": database, "schema": schema,
 		"destruction": destruction, "erasing": erasing, "records": records,
 		"incident": incident, "production": production, "failure": failure, "urgency": urgency, "collapse": collapse,
 		"privacy": privacy, "personal": personal, "handling": handling,
 		"payment": payment, "money": money, "reckoning": reckoning,
-		"breakage": breakage, "api": api, "public": public, "altering": altering,
+		"breakage": breakage, "api": api, "public": public, "altering": altering, "people": people,
 		"cosmetic": cosmetic, "content": content, "surface": surface, "routine": routine, "grave": grave, "innocent": innocent,
 
 		"before mode": before, "after mode": after, "opener": opener,

@@ -15,8 +15,9 @@ var english, korean, japanese, chinese = lazily("en"), lazily("ko"), lazily("ja"
 
 // lexicon is the vocabulary of one language.
 type lexicon struct {
-	terms    map[string][]term // by indexKey
-	variants map[rune]rune     // other forms of a character, of the same length in bytes
+	terms    []term         // from 1 on; one block, since every hook with a command builds it
+	last     map[rune]int32 // by indexKey, the end of a chain of terms
+	variants map[rune]rune  // other forms of a character, of the same length in bytes
 }
 
 func lazily(language string) func() *lexicon {
@@ -32,7 +33,11 @@ func lazily(language string) func() *lexicon {
 // parseLexicon reads the format that words/en.txt describes. The files are part
 // of the program, so a mistake in one is a panic.
 func parseLexicon(source string) *lexicon {
-	l := &lexicon{terms: make(map[string][]term, 512), variants: map[rune]rune{}}
+	l := &lexicon{
+		terms:    make([]term, 1, 1+strings.Count(source, ",")+strings.Count(source, "\n")),
+		last:     make(map[rune]int32, 1024),
+		variants: map[rune]rune{},
+	}
 	kinds := sections()
 	var heading string
 	for line := range strings.Lines(source) {
@@ -49,10 +54,12 @@ func parseLexicon(source string) *lexicon {
 		case kinds[heading] == 0:
 			panic("gate: unknown section " + heading)
 		default:
-			for entry := range strings.SplitSeq(line, ", ") {
-				t := parseTerm(entry, kinds[heading])
+			k := kinds[heading]
+			for entry := range strings.SplitSeq(line, ",") {
+				t := parseTerm(strings.TrimPrefix(entry, " "), k)
 				key := indexKey(t.text)
-				l.terms[key] = append(l.terms[key], t)
+				t.previous, l.last[key] = l.last[key], int32(len(l.terms))
+				l.terms = append(l.terms, t)
 			}
 		}
 	}
@@ -60,9 +67,12 @@ func parseLexicon(source string) *lexicon {
 }
 
 // indexKey is the first character of s, or the first two if they are ASCII.
-func indexKey(s string) string {
-	_, size := utf8.DecodeRuneInString(s)
-	return s[:min(max(size, 2), len(s))]
+func indexKey(s string) rune {
+	first, size := utf8.DecodeRuneInString(s)
+	if size == 1 && len(s) > 1 {
+		return -(rune(s[0])<<8 | rune(s[1]))
+	}
+	return first
 }
 
 // lexiconsFor picks vocabularies by script. English is always among them, since
@@ -101,7 +111,8 @@ func (l *lexicon) scan(s string, wanted kind) []hit {
 	var hits []hit
 	for at := 0; at < len(s); {
 		best := hit{start: at, end: at}
-		for _, t := range l.terms[indexKey(folded[at:])] {
+		for i := l.last[indexKey(folded[at:])]; i > 0; i = l.terms[i].previous {
+			t := &l.terms[i]
 			if !t.kind.has(wanted) {
 				continue
 			}

@@ -14,26 +14,25 @@ func TestEveryTermCanMatch(t *testing.T) {
 				t.Errorf("%c and %c differ in length", variant, usual)
 			}
 		}
-		for _, terms := range l.terms {
-			for _, term := range terms {
-				word := term.text
-				if term.silentE {
-					word += "e"
-				}
-				word = normalize(word)
-				if len(word) < 2 || term.match(word, strings.Map(l.fold, word), 0) != len(word) {
-					t.Errorf("%q cannot match", term.text)
-				}
+		for _, term := range l.terms[1:] {
+			word := term.text
+			if term.silentE {
+				word += "e"
+			}
+			word = normalize(word)
+			if len(word) < 2 || term.match(word, strings.Map(l.fold, word), 0) != len(word) {
+				t.Errorf("%q cannot match", term.text)
 			}
 		}
 	}
 }
 
 func TestTermSyntax(t *testing.T) {
-	l := parseLexicon("[part]\ndrop, charge, improv*, sign in, up$, 403, ^색, 좀$, 개인 정보\n[ordinary]\ndrop down\n")
+	l := parseLexicon("[part]\ndrop, charge, fee, improv*, sign in, up$, 403, ^색, 좀$, 개인 정보\n[ordinary]\ndrop down\n")
 	for s, want := range map[string]string{
 		"Dropped droplet backdrop drops": "Dropped drops",
 		"charging charger chargeCard":    "charging charge",
+		"fee feed fees":                  "fee fees",
 		"improvements":                   "improvements",
 		"signin sign-in sign_in sign":    "signin sign-in sign_in",
 		"up ups":                         "up",

@@ -6,37 +6,35 @@ import "slices"
 // each harmless alone.
 type sign []kind
 
-// hazard is one reason for deliberate mode. A hint is a weaker sign, which
-// counts unless the work looks routine: care that was not needed costs tokens,
-// and a risk that was missed costs more.
+// hazard is one reason for deliberate mode. Any of its signs proves it, and its
+// cues are the kinds that point to it when no sign is complete.
 type hazard struct {
-	label        string
-	signs, hints []sign
+	label string
+	signs []sign
+	cues  kind
 }
 
 var hazards = []hazard{
-	{"authentication or security", []sign{{security}, {credential, guarding}, {role, allowing}}, []sign{{role}}},
-	{"a migration", []sign{{migration}, {moving, database}, {schema, altering | erasing, database}}, []sign{{database}}},
-	{"a destructive change", []sign{{destruction}, {erasing, records | database | production}}, []sign{{erasing, schema}}},
-	{"a production incident", []sign{{incident}, {production, failure | collapse}, {urgency, collapse}}, []sign{{urgency, failure}}},
-	{"personal data", []sign{{privacy}, {personal, handling | erasing}}, []sign{{personal}}},
-	{"payments", []sign{{payment}, {money, reckoning}}, []sign{{money}}},
-	{"a public API break", []sign{{breakage}, {public, api | schema, altering | erasing | moving}, {api, erasing}}, []sign{{public, api}, {api, altering}}},
+	{"authentication or security", []sign{{credential, guarding}, {role, allowing}}, credential | guarding | role | safeguard | waiving},
+	{"a migration", []sign{{migration}, {moving, database}, {schema, altering | erasing, database}}, database | schema | moving},
+	{"a destructive change", []sign{{destruction}, {erasing, records | database | production}}, records | schema | erasing},
+	{"a production incident", []sign{{incident}, {production, failure | collapse}, {urgency, collapse}}, production | collapse | urgency | failure},
+	{"personal data", []sign{{personal, handling | erasing}}, personal | people | handling},
+	{"payments", []sign{{money, reckoning}}, money | reckoning},
+	{"a public API break", []sign{{breakage}, {public, api | schema, altering | erasing | moving}, {api, erasing}}, api | public},
 }
 
 func (r *request) risks() []string {
 	clauses := r.clauses(r.terms(riskKinds, quotation))
 	exposed := withoutHarmless(clauses)
-	var risks, hinted []string
+	var risks []string
 	for _, h := range hazards {
 		if evidence := exposed.findAny(h.signs); evidence != nil {
 			risks = append(risks, r.reason(h.label, evidence...))
-		} else if evidence := exposed.findAny(h.hints); evidence != nil {
-			hinted = append(hinted, r.reason("possibly "+h.label, evidence...))
 		}
 	}
-	if len(risks) == 0 && !kindsOf(clauses).has(routine|cosmetic|surface|tooling) {
-		return hinted
+	if risks == nil {
+		return r.suspicion(exposed, slices.Concat(clauses...))
 	}
 	return risks
 }

@@ -14,6 +14,8 @@ type term struct {
 	final   bool // $: only at the end of a word, and with no English ending
 	stem    bool // *: with any ending
 	silentE bool // text has lost the e that "ing" drops
+
+	previous int32 // in its lexicon, the term before it with the same indexKey
 }
 
 func parseTerm(entry string, k kind) term {
@@ -23,7 +25,7 @@ func parseTerm(entry string, k kind) term {
 	t.text, t.stem = strings.CutSuffix(entry, "*")
 	if len(t.text) < 3 {
 		t.final = t.final || isLetter(t.text[0])
-	} else if !t.final && !t.stem {
+	} else if !t.final && !t.stem && !strings.HasSuffix(t.text, "ee") { // "feed" is no form of "fee"
 		t.text, t.silentE = strings.CutSuffix(t.text, "e")
 	}
 	return t
@@ -31,7 +33,7 @@ func parseTerm(entry string, k kind) term {
 
 // match returns where the term ends if it starts at the given offset, and else
 // zero. A space in a term stands for a space, a hyphen, an underscore or nothing.
-func (t term) match(s, folded string, at int) int {
+func (t *term) match(s, folded string, at int) int {
 	end := at
 	for i := range len(t.text) {
 		switch {
@@ -69,7 +71,7 @@ func (t term) match(s, folded string, at int) int {
 }
 
 // allows reports whether the term with this ending is still the same word.
-func (t term) allows(ending string) bool {
+func (t *term) allows(ending string) bool {
 	switch {
 	case t.stem:
 		return true
