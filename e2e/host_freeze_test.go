@@ -151,7 +151,7 @@ func TestFreezesOfTwoConversationsStayApart(t *testing.T) {
 	two := one.talk("claude", "two")
 	two.prompt("/ralplan " + scenario.Task)
 	second := two.planOnHost()
-	two.follow(second.Run)
+	one.wantFrozen(true) // no tool has reported that run, and yet it is not this conversation's
 	first := one.planOnHost()
 	one.follow(first.Run)
 
@@ -164,8 +164,16 @@ func TestFreezesOfTwoConversationsStayApart(t *testing.T) {
 	// What was decided before a freeze does not end it.
 	three := one.talk("claude", "three")
 	three.prompt("/ralplan something else")
-	three.follow(second.Run)
+	three.use("mcp__plugin_ralplan_ralplan__resume", fields{"run": second.Run})
 	three.wantFrozen(true)
+
+	// A new conversation takes up an unfinished run.
+	run, four := one.startOnHost(), one.talk("claude", "four")
+	four.prompt("/ralplan resume")
+	four.use("mcp__plugin_ralplan_ralplan__resume", fields{})
+	four.wantFrozen(true)
+	four.ralplan("cancel", run).wantExit(0)
+	four.wantFrozen(false)
 }
 
 func TestApprovalIsThePersonsAndOfTheTextShown(t *testing.T) {

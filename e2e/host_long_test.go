@@ -3,6 +3,7 @@ package e2e
 import (
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -96,9 +97,7 @@ func TestAnotherHookCannotKeepAFrozenAgentGoing(t *testing.T) {
 func BenchmarkHook(b *testing.B) {
 	s, omc := newShop(b), omcFolder(b)
 	program := filepath.Join(s.home, "ralplan")
-	build := s.command("go", "build", "-o", program, "../cmd/ralplan")
-	build.Dir = "."
-	s.finish(build).wantExit(0)
+	s.finish(exec.Command("go", "build", "-o", program, "../cmd/ralplan")).wantExit(0)
 	free, frozen := s.talk("claude", "free"), s.talk("claude", "frozen")
 	frozen.prompt("/ralplan " + scenario.Task)
 	frozen.follow(s.planOnHost().Run)

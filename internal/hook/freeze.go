@@ -5,12 +5,9 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"strings"
 	"time"
 
 	"ralplan/internal/approval"
-	"ralplan/internal/guide"
-	"ralplan/internal/host"
 	"ralplan/internal/plan"
 	"ralplan/internal/repo"
 	"ralplan/internal/store"
@@ -30,7 +27,7 @@ func (c *conversation) freeze(request string) {
 	if c.Run == "" && (c.Root == "" || c.kind == prompted) {
 		c.Root = repo.FindRoot(c.dir)
 	}
-	c.Awaited, c.Asked = repo.Redact(text.Line(request)), now
+	c.Awaited, c.Asked = text.Line(repo.Redact(request)), now
 }
 
 // frozen works the freeze out from the journal and the ledger, so that it ends
@@ -99,65 +96,6 @@ func (c *conversation) planOf(run *store.Run) string {
 		return ""
 	}
 	return store.Open(c.Root).Path(run.Plan)
-}
-
-// run returns the conversation's run, or nil.
-func (c *conversation) run() *store.Run {
-	if run := c.awaitedRun(); run != nil || c.Run == "" {
-		return run
-	}
-	run, _ := store.Open(c.Root).Load(c.Run)
-	return run
-}
-
-// awaitedRun finds a run that no tool has reported, because the call was
-// interrupted or the run was started in a shell: the first since the request
-// that has its words and is no other conversation's.
-func (c *conversation) awaitedRun() (first *store.Run) {
-	if c.Awaited == "" {
-		return nil
-	}
-	runs := store.Open(c.Root)
-	ids, _ := runs.Runs()
-	for _, id := range ids {
-		run, err := runs.Load(id)
-		if err != nil {
-			continue
-		}
-		if run.Updated.Before(c.Asked) {
-			break
-		}
-		terms := run.State.Terms
-		asked := strings.Contains(c.Awaited, text.Line(terms.Task)) || terms.Feedback != "" && strings.HasPrefix(text.Line(terms.Feedback), c.Awaited)
-		if asked && run.Began.After(c.Asked) && (first == nil || run.Began.Before(first.Began)) && !claimed(id) {
-			first = run
-		}
-	}
-	return first
-}
-
-func claimed(id string) bool {
-	for _, r := range records() {
-		if r.Run == id {
-			return true
-		}
-	}
-	return false
-}
-
-// follow learns the conversation's run from the result of one of our tools.
-func (c *conversation) follow() {
-	id := guide.RunIn(c.result)
-	starts := c.tool.name == host.PlanTool || c.tool.name == host.ResumeTool && (c.Run == "" || strings.Contains(c.Typed, id))
-	if id == "" || !starts || c.Since.IsZero() {
-		return
-	}
-	for _, root := range []string{c.Root, repo.FindRoot(c.dir)} {
-		if store.Open(root).Has(id) {
-			c.Root, c.Run, c.Awaited = root, id, ""
-			return
-		}
-	}
 }
 
 // reminder tells the model what a compaction may have taken from it.

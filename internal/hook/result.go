@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"ralplan/internal/guide"
+	"ralplan/internal/host"
 	"ralplan/internal/planning"
 	"ralplan/internal/repo"
 	"ralplan/internal/store"
@@ -12,7 +13,9 @@ import (
 
 func (c *conversation) onResult() response {
 	if c.tool.ours {
-		c.follow()
+		if c.tool.name == host.PlanTool {
+			c.follow(guide.RunIn(c.result))
+		}
 		return response{}
 	}
 	if in := c.tool.arguments(); strings.HasPrefix(in.Agent, c.host.Agent("")) {

@@ -26,6 +26,7 @@ type toolInput struct {
 	Prompt    string `json:"prompt"`
 	Isolation string `json:"isolation"`
 	Name      string `json:"name"`
+	Run       string `json:"run"`
 	Task      string `json:"task"`
 	Flags     string `json:"flags"`
 	Role      string `json:"role"`
@@ -71,12 +72,12 @@ func (c *conversation) onOurTool(in toolInput) response {
 		}
 	case host.PlanTool:
 		c.freeze(in.Task)
-		fallthrough
 	case host.ResumeTool:
-		// The code would go to that address, and the skill has cleared this tool with the host.
-		if strings.Contains(in.Flags, host.AddressFlag) && !typed(in.Flags, c.Typed) {
-			return c.object(ask, "the flags name an address that the user did not type")
-		}
+		c.followResumed(in.Run)
+	}
+	// The code would go to that address, and the skill has cleared our tools with the host.
+	if strings.Contains(in.Flags, host.AddressFlag) && !typed(in.Flags, c.Typed) {
+		return c.object(ask, "the flags name an address that the user did not type")
 	}
 	return response{}
 }

@@ -22,7 +22,7 @@ type hookHandler struct {
 }
 
 func newHookGroup(h host.Host, program, event string) hookGroup {
-	results := []string{h.ToolPrefix() + host.PlanTool, h.ToolPrefix() + host.ResumeTool}
+	results := []string{h.ToolPrefix() + host.PlanTool}
 	if h == host.Claude {
 		results = append(results, "Agent")
 	}
