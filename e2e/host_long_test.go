@@ -1,13 +1,10 @@
 package e2e
 
 import (
-	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strings"
 	"testing"
 
 	"ralplan/internal/modeltest"
@@ -90,37 +87,5 @@ func TestAnotherHookCannotKeepAFrozenAgentGoing(t *testing.T) {
 	out.wantOutput("too vague for ralph", "force:")
 	if len(requests) != 2 || !requests[0].Holds("so do not start it") {
 		t.Errorf("want the gate's note, and the loop ended after one more try; got %d requests", len(requests))
-	}
-}
-
-// BenchmarkHook runs our hook and OMC's on the same events, each through a shell as Claude Code does.
-func BenchmarkHook(b *testing.B) {
-	s, omc := newShop(b), omcFolder(b)
-	program := filepath.Join(s.home, "ralplan")
-	s.finish(exec.Command("go", "build", "-o", program, "../cmd/ralplan")).wantExit(0)
-	free, frozen := s.talk("claude", "free"), s.talk("claude", "frozen")
-	frozen.prompt("/ralplan " + scenario.Task)
-	frozen.follow(s.planOnHost().Run)
-	s.setenv("CLAUDE_PLUGIN_ROOT=" + omc)
-	read := fields{"tool_name": "Bash", "tool_input": fields{"command": "git status"}}
-	for _, c := range []struct{ name, event, script string }{
-		{"prompt", free.eventJSON("UserPromptSubmit", fields{"prompt": "why does the checkout test fail?"}), "keyword-detector"},
-		{"gate", free.eventJSON("UserPromptSubmit", fields{"prompt": "team rename Charge to Collect in pay/charge.go"}), "keyword-detector"},
-		{"tool", free.eventJSON("PreToolUse", read), "pre-tool-enforcer"},
-		{"frozen-read", frozen.eventJSON("PreToolUse", read), "pre-tool-enforcer"},
-		{"frozen-write", frozen.eventJSON("PreToolUse", fields{"tool_name": "Write", "tool_input": fields{"file_path": "a.go"}}), "pre-tool-enforcer"},
-	} {
-		for _, hook := range [][2]string{{"ralplan", program + " hook claude"}, {"omc", fmt.Sprintf("node %[1]s/scripts/run.cjs %[1]s/scripts/%s.mjs", omc, c.script)}} {
-			b.Run(c.name+"/"+hook[0], func(b *testing.B) {
-				var seconds float64
-				for b.Loop() {
-					cmd := s.command("sh", "-c", hook[1])
-					cmd.Stdin = strings.NewReader(c.event)
-					must(b, cmd.Run())
-					seconds += (cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Seconds()
-				}
-				b.ReportMetric(seconds*1000/float64(b.N), "cpu-ms/op")
-			})
-		}
 	}
 }
