@@ -198,9 +198,50 @@ func TestApprovalIsThePersonsAndOfTheTextShown(t *testing.T) {
 	c.wantFrozen(true)
 	c.prompt("承認").want(t, "approved "+scenario.PlanPath)
 	c.ralplan("status").wantOutput("approved")
+	c.prompt("ralph do it").want(t, "the plan that the user approved", "ralplan ralph "+scenario.PlanPath)
 	c.wantFrozen(false)
-	c.prompt("ralph do it").want(t, "the plan that the user approved")
+}
+
+func TestTheModelHearsOfAnApprovalInATerminal(t *testing.T) {
+	c := newFrozenTalk(t, "claude")
+	c.follow(c.planOnHost().Run)
+	c.ralplan("approve", "--yes").wantExit(0)
+	c.prompt("go ahead").want(t, "has approved "+scenario.PlanPath, "no longer frozen")
 	c.wantFrozen(false)
+	c.prompt("ralph make the app better").want(t, "too vague") // the work on that plan has begun
+}
+
+func TestResumingFreezesForAnUndecidedRunAlone(t *testing.T) {
+	t.Parallel()
+	c := newShop(t).talk("claude", "one")
+	c.prompt("/ralplan resume")
+	c.wantFrozen(false)
+
+	c.planOnHost()
+	c.use("mcp__plugin_ralplan_ralplan__resume", fields{}) // as after "go on with the plan"
+	c.wantFrozen(true)
+	c.event("Stop", nil).want(t, scenario.Draft().Breaks)
+	c.prompt("/ralplan approve --yes").want(t, "approved "+scenario.PlanPath)
+
+	c.prompt("/ralplan resume")
+	c.wantFrozen(false)
+}
+
+func TestAnEditorsContextIsNotThePrompt(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	for _, c := range []struct{ host, context string }{
+		{"claude", "<ide_opened_file>The user opened a.go.</ide_opened_file>\n<ide_selection>x</ide_selection>\ncancel\n</ide_selection>\n"},
+		{"codex", "# Context from my IDE setup:\n\n## Active file: a.go\n\n## My request for Codex:\n"},
+		{"codex", "\n# Files mentioned by the user:\r\n\r\n## a.go: a.go\r\n\r\n## My request:\r\n"},
+	} {
+		talk := s.talk(c.host, c.context)
+		talk.prompt(c.context+"ralph make the app better").want(t, "too vague")
+		talk.prompt(c.context + "what is this?")
+		talk.wantFrozen(true)
+		talk.prompt(c.context + "cancel")
+		talk.wantFrozen(false)
+	}
 }
 
 func TestAPlanIsShownBeforeAnotherConversationApprovesIt(t *testing.T) {

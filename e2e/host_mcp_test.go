@@ -15,6 +15,7 @@ import (
 
 	"ralplan/internal/modeltest"
 	"ralplan/internal/modeltest/scenario"
+	"ralplan/internal/store"
 )
 
 func turnIn(tb testing.TB, result string) string {
@@ -128,6 +129,20 @@ func TestAFailedRunIsReportedOverMCP(t *testing.T) {
 	model.Play(scenario.Script)
 	c.call("resume", nil, "pending approval")
 	c.call("plan", fields{"task": "two attempts", "revise": scenario.PlanPath, "flags": "--planner host"}, "role planner")
+}
+
+func TestADollarSignInTheFlagsIsNoVariable(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	s.withModel(modeltest.Steps(modeltest.Fail(modeltest.Refusal)))
+	c := s.connect(nil, "--wait", "4m")
+	for flag, want := range map[string]float64{"--budget $10": 10, `--budget="$1.50"`: 1.5, "--budget '$2'": 2} {
+		run, err := store.Open(s.dir).Load(runIn(c.call("plan", fields{"task": scenario.Task, "flags": flag + " --backend anthropic"}, "paused")))
+		must(t, err)
+		if run.Casting.Budget != want {
+			t.Errorf("%s set a budget of %v", flag, run.Casting.Budget)
+		}
+	}
 }
 
 func TestAnInteractiveRunOnTheHostOverMCP(t *testing.T) {

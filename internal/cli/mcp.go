@@ -40,7 +40,7 @@ No tool approves a plan. ralplan setup has a host start it.`,
 	}
 	cmd.Flags().StringVar(&name, "host", "", "the `HOST` that calls: claude, codex or cursor")
 	cmd.Flags().StringVar(&server.Dir, "root", ".", "a `FOLDER` in the repository")
-	cmd.Flags().DurationVar(&server.Wait, "wait", 45*time.Second, "the longest `TIME` that a call waits for a run")
+	cmd.Flags().DurationVar(&server.Wait, "wait", mcp.DefaultWait, "the longest `TIME` that a call waits for a run")
 	return cmd
 }
 

@@ -4,6 +4,7 @@ package guide
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -24,6 +25,25 @@ func RunIn(result string) string {
 	_, rest, _ := strings.Cut(result, heading)
 	id, _, _ := strings.Cut(rest, ":")
 	return id
+}
+
+// Meant returns the run that an agent means: the one that it names, by its id or
+// by a turn's, or else the only unfinished one, or else the latest.
+func Meant(runs store.Store, name string) (string, error) {
+	if name != "" {
+		return planning.RunOfTurn(name), nil
+	}
+	ids, err := runs.Unfinished()
+	if len(ids) > 1 {
+		return "", fmt.Errorf("several runs are unfinished; name one: %s", strings.Join(ids[:min(len(ids), 10)], ", "))
+	}
+	if len(ids) == 0 {
+		ids, err = runs.Runs()
+	}
+	if len(ids) == 0 {
+		return "", cmp.Or(err, errors.New("there is no run here yet; start one with plan"))
+	}
+	return ids[0], nil
 }
 
 // Next reports on a run.
@@ -79,7 +99,7 @@ func nextSteps(h host.Host, status plan.Status) string {
 	case plan.Approved:
 		return "It may be carried out, when the user asks."
 	case plan.Pending:
-		how := "by typing approve, reject or cancel"
+		how := "by typing approve, reject or cancel, or in another conversation " + h.Skill() + " approve"
 		if h == "" {
 			how = "with `ralplan approve` in a terminal"
 		}

@@ -41,6 +41,7 @@ func (c *conversation) decisionIn(prompt string) (decision, bool) {
 		return decision{}, false
 	}
 	words := strings.Fields(strings.TrimRight(strings.TrimPrefix(prompt, "ralplan "), ".!。！"))
+	words = slices.DeleteFunc(words, func(word string) bool { return word == "--yes" })
 	if len(words) == 0 || len(words) > 2 {
 		return decision{}, false
 	}
@@ -161,11 +162,13 @@ func (c *conversation) approve(ctx context.Context, path string) (response, erro
 	if err != nil {
 		return response{}, err
 	}
-	name := c.short(path)
 	c.thaw(path)
-	return response{
-		notice: fmt.Sprintf("ralplan: approved %s.", name),
-		note: fmt.Sprintf("ralplan: the user has approved %[1]s, and this conversation is no longer frozen. Start nothing yet. Ask whether to carry it out "+
-			"here, or with `ralplan ralph %[1]s` or `ralplan team %[1]s`, which check each task on a new branch.", name),
-	}, nil
+	return response{notice: fmt.Sprintf("ralplan: approved %s.", c.short(path)), note: c.approvalNote(path)}, nil
 }
+
+func (c *conversation) approvalNote(path string) string {
+	return fmt.Sprintf("ralplan: the user has approved %[1]s, and this conversation is no longer frozen. Unless they say how to go on, start nothing: "+
+		"ask whether to carry it out here, or with `ralplan ralph %[1]s` or `ralplan team %[1]s`. %[2]s", c.short(path), executionNote)
+}
+
+const executionNote = "ralplan checks each task and commits it to a new branch. That takes long, so run it in the background."

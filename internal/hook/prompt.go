@@ -1,6 +1,7 @@
 package hook
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"fmt"
@@ -32,6 +33,7 @@ func (c *conversation) onPrompt(ctx context.Context) response {
 
 func (c *conversation) hear(ctx context.Context) response {
 	request, addressed := cutSkill(c.prompt)
+	wasFrozen := !c.Since.IsZero()
 	frozen := c.frozen()
 	if d, ok := c.decisionIn(request); ok && (frozen || addressed || c.Shown.Path != "" && d.verb == approve) {
 		return c.decide(ctx, d)
@@ -50,8 +52,13 @@ func (c *conversation) hear(ctx context.Context) response {
 	if call, ok := gate.Invocation(c.prompt); ok {
 		return c.onMode(ctx, call, frozen)
 	}
-	if frozen {
+	switch {
+	case frozen:
 		r.note = c.reminder()
+	case wasFrozen && c.Approved != "":
+		r.note = c.approvalNote(c.Approved)
+	case wasFrozen:
+		r.note = "ralplan: planning has ended with no approval, and this conversation is no longer frozen."
 	}
 	return r
 }
@@ -82,12 +89,24 @@ func (c *conversation) onRequest(request string) response {
 	if len(words) > 0 && len(words) <= 2 && (words[0] == "help" || words[0] == "--help" || words[0] == host.StatusTool) && c.namesRun(words[1:]) {
 		return response{}
 	}
+	if len(words) > 0 && words[0] == host.ResumeTool && c.namesRun(words[1:]) {
+		return c.onResume(request, words[1:])
+	}
 	c.freeze(request)
 	c.Gated, c.Typed = false, repo.Redact(request)
-	if len(words) > 0 && words[0] == host.ResumeTool && c.namesRun(words[1:]) {
-		return response{note: fmt.Sprintf("ralplan: call %s%s. %s", c.host.ToolPrefix(), host.ResumeTool, c.Run)}
-	}
 	return response{note: "ralplan: " + c.startNote()}
+}
+
+func (c *conversation) onResume(request string, words []string) response {
+	id := c.Run
+	if len(words) > 0 && !strings.HasPrefix(words[0], "--") {
+		id = words[0]
+	}
+	c.followResumed(id, request)
+	if !c.Since.IsZero() {
+		c.Gated, c.Typed = false, repo.Redact(request)
+	}
+	return response{note: fmt.Sprintf("ralplan: call %s%s. %s", c.host.ToolPrefix(), host.ResumeTool, cmp.Or(id, c.Run))}
 }
 
 // namesRun tells "resume k3f9a2qx" from the task "resume uploads".
@@ -105,7 +124,10 @@ func (c *conversation) onMode(ctx context.Context, call gate.Call, frozen bool) 
 	case frozen:
 		return response{verdict: deny, reason: fmt.Sprintf("ralplan: %s cannot start while this conversation is planning. First type approve, reject or cancel.", call.Mode)}
 	case c.Approved != "":
-		note := fmt.Sprintf("ralplan: the plan that the user approved in this conversation is %s.", c.Approved)
+		note := fmt.Sprintf("ralplan: the plan that the user approved in this conversation is %s.", c.short(c.Approved))
+		if call.Mode == "ralph" || call.Mode == "team" {
+			note += fmt.Sprintf(" If you have no skill of that name, they mean `ralplan %s %s`. %s", call.Mode, c.short(c.Approved), executionNote)
+		}
 		c.record = record{}
 		return response{note: note}
 	case call.Forced || call.Goal == "" || c.namesPlan(call.Goal):

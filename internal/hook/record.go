@@ -35,7 +35,7 @@ type record struct {
 	Shown   showing   `json:"shown,omitzero"`
 	// Heard identifies the last prompt that changed the record.
 	Heard string `json:"heard,omitempty"`
-	// Approved is the plan that ended the freeze, until a mode is started on it.
+	// Approved is the plan that ended the freeze, until work starts. A command to a mode is about it.
 	Approved string `json:"approved,omitempty"`
 }
 

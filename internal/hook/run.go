@@ -2,7 +2,11 @@ package hook
 
 import (
 	"strings"
+	"time"
 
+	"ralplan/internal/consensus"
+	"ralplan/internal/guide"
+	"ralplan/internal/plan"
 	"ralplan/internal/repo"
 	"ralplan/internal/store"
 	"ralplan/internal/text"
@@ -47,7 +51,7 @@ func (c *conversation) awaitedRun() (first *store.Run) {
 
 func (r record) awaits(run *store.Run) bool {
 	terms := run.State.Terms
-	return r.Awaited != "" && run.Began.After(r.Asked) &&
+	return r.Awaited != "" && terms.Job == consensus.Planning && run.Began.After(r.Asked) &&
 		(strings.Contains(r.Awaited, text.Line(terms.Task)) || strings.HasPrefix(text.Line(terms.Feedback), r.Awaited))
 }
 
@@ -74,14 +78,22 @@ func (c *conversation) follow(id string) {
 	}
 }
 
-// followResumed follows a resumed run, if the conversation has none or the person named it.
-func (c *conversation) followResumed(id string) {
-	if id == "" {
-		if unfinished, _ := store.Open(c.root()).Unfinished(); len(unfinished) == 1 {
-			id = unfinished[0]
-		}
+// followResumed follows a resumed run whose plan is yet to be decided, and freezes for it.
+// A conversation that has a run changes it only for one that the person named.
+func (c *conversation) followResumed(name, typed string) {
+	frozen, root := c.frozen(), c.root()
+	id, err := guide.Meant(store.Open(root), name)
+	if err != nil || frozen && c.Run != "" && !strings.Contains(typed, id) || !undecided(root, id) {
+		return
 	}
-	if c.Run == "" || strings.Contains(c.Typed, id) {
-		c.follow(id)
+	if !frozen {
+		c.record = record{Since: time.Now()}
 	}
+	c.Root, c.Run, c.Awaited = root, id, ""
+}
+
+func undecided(root, id string) bool {
+	runs := store.Open(root)
+	run, err := runs.Load(id)
+	return err == nil && run.State.Terms.Job == consensus.Planning && (run.End == nil || status(root, runs.Path(run.Plan)) == plan.Pending)
 }

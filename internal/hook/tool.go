@@ -42,14 +42,18 @@ func (c *conversation) onTool() response {
 	if c.tool.ours {
 		return c.onOurTool(c.tool.arguments())
 	}
-	if c.Since.IsZero() {
+	if c.Since.IsZero() && c.Approved == "" {
 		return response{}
 	}
 	verdict, why := c.judge()
-	if verdict == noObjection || !c.frozen() {
+	if verdict == noObjection {
 		return response{}
 	}
-	return c.object(verdict, why)
+	if c.frozen() {
+		return c.object(verdict, why)
+	}
+	c.record = record{} // work has started, and a later command is a new request for the gate
+	return response{}
 }
 
 func (c *conversation) object(v verdict, why string) response {
@@ -73,7 +77,7 @@ func (c *conversation) onOurTool(in toolInput) response {
 	case host.PlanTool:
 		c.freeze(in.Task)
 	case host.ResumeTool:
-		c.followResumed(in.Run)
+		c.followResumed(in.Run, c.Typed)
 	}
 	// The code would go to that address, and the skill has cleared our tools with the host.
 	if strings.Contains(in.Flags, host.AddressFlag) && !typed(in.Flags, c.Typed) {

@@ -42,14 +42,33 @@ func (p payload) event(h host.Host) event {
 	// Cursor also runs Claude Code's hooks, with its own names for the events.
 	kinds := map[string]kind{"SessionStart": resumed, "UserPromptSubmit": prompted, "PreToolUse": usingTool, "PostToolUse": usedTool, "Stop": stopping}
 	name, ours := strings.CutPrefix(p.Tool, h.ToolPrefix())
+	prompt := withoutEditorContext(p.Prompt)
 	return event{
 		kind: kinds[p.Event], host: h, conversation: p.Session, dir: p.Cwd, turn: cmp.Or(p.PromptID, p.TurnID),
-		prompt: p.Prompt,
+		prompt: prompt,
 		// A wake-up that an agent has scheduled arrives as a prompt too, and so does a <task-notification>.
-		byPerson: p.AgentID == "" && slices.Contains([]string{"", "user", "sdk"}, p.Source) && !strings.HasPrefix(p.Prompt, "<"),
+		byPerson: p.AgentID == "" && slices.Contains([]string{"", "user", "sdk"}, p.Source) && !strings.HasPrefix(prompt, "<"),
 		tool:     tool{name, ours, p.ToolInput}, result: string(p.ToolResponse),
 		inSubagent: p.AgentID != "", agent: p.AgentType, heldOpen: p.StopHookActive,
 	}
+}
+
+// withoutEditorContext drops the open file or the selection that a host's editor
+// extension puts before what the person typed. The last mark counts, since a selection may hold one.
+func withoutEditorContext(prompt string) string {
+	mark, end := "</ide_", ">"
+	switch opening := strings.TrimSpace(prompt); {
+	case strings.HasPrefix(opening, "# Context from my IDE setup:"), strings.HasPrefix(opening, "# Files mentioned by the user:"):
+		mark, end = "\n## My request", ":"
+	case !strings.HasPrefix(opening, "<ide_"):
+		return prompt
+	}
+	at := strings.LastIndex(prompt, mark)
+	if at < 0 {
+		return prompt
+	}
+	_, typed, _ := strings.Cut(prompt[at:], end)
+	return strings.TrimSpace(typed)
 }
 
 func (p payload) cursorEvent() event {

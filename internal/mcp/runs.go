@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"path"
 	"path/filepath"
@@ -14,6 +13,7 @@ import (
 	"mvdan.cc/sh/v3/shell"
 
 	"ralplan/internal/consensus"
+	"ralplan/internal/guide"
 	"ralplan/internal/host"
 	"ralplan/internal/planning"
 	"ralplan/internal/store"
@@ -55,7 +55,13 @@ func (c *call) plan(ctx context.Context, in planInput) (string, error) {
 }
 
 func (c *call) flags(line string) (Flags, error) {
-	words, err := shell.Fields(line, func(string) string { return "" })
+	// No shell has read these, so "--budget $10" is ten dollars.
+	words, err := shell.Fields(line, func(name string) string {
+		if name == "IFS" {
+			return ""
+		}
+		return "$" + name
+	})
 	if err != nil {
 		return Flags{}, fmt.Errorf("cannot read the flags: %w", err)
 	}
@@ -90,17 +96,7 @@ func (c *call) resume(ctx context.Context, in resumeInput) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if in.Run == "" {
-		unfinished, err := c.driver.Store.Unfinished()
-		if err != nil {
-			return "", err
-		}
-		if len(unfinished) > 1 {
-			return "", fmt.Errorf("several runs are unfinished; name one: %s", strings.Join(unfinished[:min(len(unfinished), 10)], ", "))
-		}
-		in.Run = strings.Join(unfinished, "")
-	}
-	id, err := c.runOrLatest(in.Run)
+	id, err := guide.Meant(c.driver.Store, in.Run)
 	if err != nil {
 		return "", err
 	}
@@ -112,22 +108,11 @@ type statusInput struct {
 }
 
 func (c *call) status(_ context.Context, in statusInput) (string, error) {
-	id, err := c.runOrLatest(in.Run)
+	id, err := guide.Meant(c.driver.Store, in.Run)
 	if err != nil {
 		return "", err
 	}
 	return c.report(id)
-}
-
-func (c *call) runOrLatest(id string) (string, error) {
-	if id != "" {
-		return planning.RunOfTurn(id), nil
-	}
-	ids, err := c.driver.Store.Runs()
-	if len(ids) == 0 {
-		return "", errors.Join(err, errors.New("there is no run here yet; start one with plan"))
-	}
-	return ids[0], nil
 }
 
 type answerInput struct {

@@ -5,8 +5,10 @@ package mcp
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"sync"
 	"time"
@@ -20,6 +22,14 @@ import (
 	"ralplan/internal/repo"
 	"ralplan/internal/version"
 )
+
+// Together these keep a call within the minute that hosts allow unless they are told otherwise.
+const (
+	DefaultWait = 45 * time.Second
+	overtime    = 10 * time.Second
+)
+
+var errTooSlow = errors.New("this took longer than a call may; ask for less, or use ralplan in a terminal")
 
 // Server serves the repository around Dir.
 type Server struct {
@@ -100,8 +110,11 @@ func add[Input any](s *Server, server *sdk.Server, tool *sdk.Tool, handle func(*
 	}
 	server.AddTool(tool, func(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
 		c := &call{Server: s, request: request, deadline: time.Now().Add(s.Wait)}
+		ctx, release := context.WithTimeoutCause(ctx, max(s.Wait, DefaultWait)+overtime, errTooSlow)
+		defer release()
 		output, err := answer(ctx, c)
 		if err != nil {
+			err = cmp.Or(context.Cause(ctx), err)
 			output = err.Error()
 		}
 		return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: output}}, IsError: err != nil, Meta: c.meta}, nil
