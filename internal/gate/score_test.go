@@ -96,6 +96,9 @@ func score(t *testing.T, path string) {
 // nothing about unseen requests.
 func TestTuningSet(t *testing.T) { score(t, tuningSet) }
 
+// Tune on none of these: a miss here calls for a new fresh set.
+func TestFreshSet(t *testing.T) { score(t, "testdata/fresh.jsonl") }
+
 func TestScore(t *testing.T) {
 	path := os.Getenv("RALPLAN_TEST_REQUESTS")
 	if path == "" {
