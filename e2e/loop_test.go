@@ -45,9 +45,9 @@ func (s *sandbox) answerTurns(last outcome, answer func(turn *planning.OpenTurn)
 func scripted(turn *planning.OpenTurn) any { return scenario.Reply(string(turn.Role), turn.Round) }
 
 // planOnHost runs the scenario to its end on the host backend.
-func (s *sandbox) planOnHost(flags ...string) planning.Report {
+func (s *sandbox) planOnHost() planning.Report {
 	s.t.Helper()
-	first := s.ralplan(append([]string{scenario.Task, "--backend", "host", "--json"}, flags...)...)
+	first := s.ralplan(scenario.Task, "--backend", "host", "--json")
 	return decode[planning.Report](s.answerTurns(first, scripted).wantExit(0))
 }
 
@@ -222,8 +222,9 @@ func TestReviseKeepsTheUsersEditsAndIsReviewedAgain(t *testing.T) {
 				return consensus.Proposal{Edits: []plan.Edit{{Section: "Task 3", Find: "within", Replace: "well within"}}}
 			case consensus.Architect:
 				return consensus.Critique{Objection: "A queue.", Tension: "Speed."}
+			default:
+				return consensus.Judgement{Verdict: consensus.Approve, Reason: "Sound."}
 			}
-			return consensus.Judgement{Verdict: consensus.Approve, Reason: "Sound."}
 		}).wantExit(0)
 		if got := strings.Join(roles, " "); got != "planner architect critic" {
 			t.Errorf("the turns were %s", got)

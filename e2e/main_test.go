@@ -26,7 +26,8 @@ func runScripts(t *testing.T, folder string, commands map[string]func(*testscrip
 		RequireExplicitExec: true,
 		Cmds:                commands,
 		Setup: func(env *testscript.Env) error {
-			env.Vars = append(newSandbox(t).env, "WORK="+env.WorkDir)
+			env.Vars = newSandbox(t).env
+			env.Setenv("WORK", env.WorkDir)
 			return nil
 		},
 	})

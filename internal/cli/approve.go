@@ -13,8 +13,6 @@ import (
 	"ralplan/internal/tui"
 )
 
-func init() { register(newApprove) }
-
 func newApprove(a *app) *cobra.Command {
 	var yes bool
 	cmd := &cobra.Command{

@@ -10,8 +10,6 @@ import (
 	"ralplan/internal/planning"
 )
 
-func init() { register(newAsk) }
-
 func newAsk(a *app) *cobra.Command {
 	var options loopOptions
 	cmd := &cobra.Command{

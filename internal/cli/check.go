@@ -19,8 +19,6 @@ import (
 	"ralplan/internal/text"
 )
 
-func init() { register(newCheck) }
-
 type checkOptions struct {
 	rev, format string
 	fix, rules  bool

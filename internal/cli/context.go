@@ -13,8 +13,6 @@ import (
 	"ralplan/internal/text"
 )
 
-func init() { register(newContext) }
-
 type contextResult struct {
 	Files []evidence.File `json:"files"`
 	// Map stands in for the files where none matches.

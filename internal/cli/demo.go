@@ -16,8 +16,6 @@ import (
 	"ralplan/internal/tui"
 )
 
-func init() { register(newDemo) }
-
 func newDemo(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:   "demo",

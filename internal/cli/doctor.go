@@ -17,8 +17,6 @@ import (
 	"ralplan/internal/text"
 )
 
-func init() { register(newDoctor) }
-
 func newDoctor(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:   "doctor",

@@ -11,8 +11,6 @@ import (
 	"ralplan/internal/gate"
 )
 
-func init() { register(newGate) }
-
 type gateResult struct {
 	Verdict string   `json:"verdict"`
 	Risk    string   `json:"risk"`

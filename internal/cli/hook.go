@@ -8,8 +8,6 @@ import (
 	"ralplan/internal/text"
 )
 
-func init() { register(newHook) }
-
 func newHook(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:   "hook claude|codex|cursor",

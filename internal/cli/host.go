@@ -14,8 +14,6 @@ import (
 	"ralplan/internal/text"
 )
 
-func init() { register(newNext, newSubmit, newLook) }
-
 func newNext(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:   "next [RUN]",

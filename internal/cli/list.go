@@ -18,8 +18,6 @@ import (
 	"ralplan/internal/tui"
 )
 
-func init() { register(newList) }
-
 // listResult is a listing under --json.
 type listResult struct {
 	Plans []tui.Entry `json:"plans"`

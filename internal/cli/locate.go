@@ -70,13 +70,17 @@ func realPath(path string) (string, error) {
 	return filepath.Join(folder, filepath.Base(path)), err
 }
 
-func noSuchPlan(arg string, names []string) error {
-	slug := func(path string) string { return strings.TrimSuffix(filepath.Base(path), ".md") }
-	var slugs []string
-	for _, name := range names {
-		slugs = append(slugs, slug(name))
+func planSlug(path string) string { return strings.TrimSuffix(filepath.Base(path), ".md") }
+
+func planSlugs(paths []string) (slugs []string) {
+	for _, path := range paths {
+		slugs = append(slugs, planSlug(path))
 	}
-	if near, ok := text.Nearest(slug(arg), slugs); ok {
+	return slugs
+}
+
+func noSuchPlan(arg string, names []string) error {
+	if near, ok := text.Nearest(planSlug(arg), planSlugs(names)); ok {
 		return fmt.Errorf("there is no plan %q; did you mean %s?", arg, near)
 	}
 	return fmt.Errorf("there is no plan %q; `ralplan list` shows the plans", arg)
@@ -136,11 +140,11 @@ func only(noun string, candidates []string, describe func(string) string) (strin
 	if len(candidates) == 1 {
 		return candidates[0], nil
 	}
-	message := fmt.Sprintf("there are %s; name one:", text.Count(len(candidates), noun))
+	lines := []string{fmt.Sprintf("there are %s; name one:", text.Count(len(candidates), noun))}
 	for _, candidate := range candidates[:min(len(candidates), maxListed)] {
-		message += "\n  " + describe(candidate)
+		lines = append(lines, describe(candidate))
 	}
-	return "", errors.New(message)
+	return "", errors.New(strings.Join(lines, "\n  "))
 }
 
 // relative returns an absolute path as seen from the working folder.

@@ -13,8 +13,6 @@ import (
 	"ralplan/internal/planning"
 )
 
-func init() { register(newMCP) }
-
 func newMCP(*app) *cobra.Command {
 	server := mcp.Server{ParseFlags: parsePlanningFlags}
 	var name string

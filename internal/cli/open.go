@@ -20,8 +20,6 @@ import (
 	"ralplan/internal/web"
 )
 
-func init() { register(newOpen) }
-
 type openOptions struct {
 	port            int
 	once, noBrowser bool

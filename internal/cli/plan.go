@@ -10,8 +10,6 @@ import (
 	"ralplan/internal/planning"
 )
 
-func init() { register(newPlan, newRevise) }
-
 func newPlan(a *app) *cobra.Command {
 	var options loopOptions
 	cmd := &cobra.Command{

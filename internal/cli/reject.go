@@ -7,8 +7,6 @@ import (
 	"ralplan/internal/tui"
 )
 
-func init() { register(newReject) }
-
 func newReject(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:     "reject [PLAN]",

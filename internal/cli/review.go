@@ -7,8 +7,6 @@ import (
 	"ralplan/internal/planning"
 )
 
-func init() { register(newReview) }
-
 func newReview(a *app) *cobra.Command {
 	var options loopOptions
 	var revise bool

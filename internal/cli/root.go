@@ -25,10 +25,24 @@ func Main() int {
 	return a.exitStatus(ctx, newRoot(a).ExecuteContext(ctx))
 }
 
-var commands []func(*app) *cobra.Command
-
-func register(constructors ...func(*app) *cobra.Command) {
-	commands = append(commands, constructors...)
+func addCommands(root *cobra.Command, a *app) {
+	cobra.EnableCommandSorting = false
+	group := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+		for _, command := range commands {
+			command.GroupID = title
+			a.completeFirstArgument(command)
+		}
+		root.AddCommand(commands...)
+	}
+	group("Plan", newPlan(a), newRevise(a), newReview(a), newAsk(a), newStatus(a), newResume(a), newCancel(a))
+	group("Decide", newList(a), newShow(a), newOpen(a), newApprove(a), newReject(a))
+	group("Carry out", newTeam(a), newRalph(a))
+	group("With no model", newDemo(a), newCheck(a), newGate(a), newContext(a))
+	group("For agents", newNext(a), newSubmit(a), newLook(a), newTools(a), newMCP(a), newHook(a))
+	group("Set up", newDoctor(a), newSetup(a))
+	root.SetHelpCommandGroupID("Set up")
+	root.SetCompletionCommandGroupID("Set up")
 }
 
 func newRoot(a *app) *cobra.Command {
@@ -58,9 +72,7 @@ Exit status: 0 yes, 1 no, 2 error, 3 paused and resumable, 130 interrupted.`
 		}
 		return runPlan(cmd, args)
 	}
-	for _, newCommand := range commands {
-		root.AddCommand(newCommand(a))
-	}
+	addCommands(root, a)
 	return root
 }
 

@@ -12,8 +12,6 @@ import (
 	"ralplan/internal/store"
 )
 
-func init() { register(newStatus, newResume, newCancel) }
-
 func newStatus(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:     "status [RUN]",

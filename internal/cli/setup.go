@@ -12,8 +12,6 @@ import (
 	"ralplan/internal/text"
 )
 
-func init() { register(newSetup) }
-
 type setupResult struct {
 	Host     host.Host      `json:"host"`
 	Scope    string         `json:"scope"`

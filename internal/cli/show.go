@@ -16,8 +16,6 @@ import (
 	"ralplan/internal/tui"
 )
 
-func init() { register(newShow) }
-
 func newShow(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:   "show [PLAN]",

@@ -2,8 +2,6 @@ package cli
 
 import "github.com/spf13/cobra"
 
-func init() { register(newTeam) }
-
 func newTeam(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "team [PLAN]",

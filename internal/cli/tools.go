@@ -13,8 +13,6 @@ import (
 	"ralplan/internal/toolserver"
 )
 
-func init() { register(newTools) }
-
 func newTools(a *app) *cobra.Command {
 	var root string
 	cmd := &cobra.Command{

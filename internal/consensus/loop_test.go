@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	. "ralplan/internal/consensus" //nolint:staticcheck // the tests read as scenarios
+	. "ralplan/internal/consensus"
 	"ralplan/internal/plan"
 )
 

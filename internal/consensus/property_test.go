@@ -9,7 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	. "ralplan/internal/consensus" //nolint:staticcheck // the tests read as scenarios
+	. "ralplan/internal/consensus"
 	"ralplan/internal/plan"
 )
 
