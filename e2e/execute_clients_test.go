@@ -43,6 +43,7 @@ func TestRealWorkersCarryOutTheDemoPlan(t *testing.T) {
 		files[f.Name] = string(f.Data)
 	}
 	forClients(t, func(t *testing.T, s *sandbox, client string) {
+		t.Helper()
 		s.setenv("GOFLAGS=-trimpath -vet=off") // so that the work trees share what is compiled
 		s.write(workPlan, files["plan.md"])
 		s.ralplan("approve", "--yes").wantExit(0)
@@ -72,6 +73,7 @@ func TestRealWorkersCarryOutTheDemoPlan(t *testing.T) {
 
 func TestRealWorkersPauseAndResume(t *testing.T) {
 	forClients(t, func(t *testing.T, s *sandbox, client string) {
+		t.Helper()
 		p := projectIn(s, workDraft(fileTask(1)))
 		model := p.withModel(modeltest.Steps(modeltest.Fail(modeltest.UsageLimit)))
 		args := []string{"ralph", "--no-review", "--worker", client, "--json"}
