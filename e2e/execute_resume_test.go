@@ -58,6 +58,21 @@ func TestExecutionResumesWithTheUnfinishedWork(t *testing.T) {
 	}
 }
 
+func TestExecutionHereKeepsTheUsersCommitsAfterAKill(t *testing.T) {
+	p := newProject(t, workDraft(fileTask(1)))
+	cmd, pipe := p.held(executeArgs("ralph", hold, "--here"))
+	must(t, cmd.Process.Kill())
+	_ = cmd.Wait()
+	_, err := io.ReadAll(pipe)
+	must(t, err)
+	p.write("mine.txt", "mine")
+	p.git("add", "mine.txt")
+	p.git("commit", "-qm", "Mine")
+
+	p.execute(0, "ralph", creates+"; git add f1.txt; git commit -qm one; git commit -q --amend -m two", "--here")
+	p.wantSame("subjects", p.git("log", "--format=%s", "main.."), "Write f1.txt Mine")
+}
+
 func TestExecutionShowsEachTaskLiveAndEndsOnCtrlC(t *testing.T) {
 	p := newProject(t, workDraft(fileTask(1), fileTask(2), fileTask(3)))
 	p.inTerminal(executeArgs("team", `[ $RALPLAN_TASK = 1 ] || sleep 600; `+creates)...).
@@ -138,6 +153,16 @@ func TestExecutionNeverGoesOnWithAStaleBranch(t *testing.T) {
 	p.wantSame("the parent", p.git("rev-parse", third+"^"), p.git("rev-parse", "main"))
 }
 
+// wrapGit puts a script in git's place, in which %[1]s is the notes and %[2]s the real git.
+func (p *project) wrapGit(script string) {
+	p.t.Helper()
+	path := filepath.Join(p.bin, "git")
+	git, err := os.Readlink(path)
+	must(p.t, err)
+	must(p.t, os.Remove(path))
+	must(p.t, os.WriteFile(path, fmt.Appendf(nil, script, p.notes, git), 0o755))
+}
+
 // killer stands in for git. Its nth call kills ralplan, before or after doing what was asked.
 const killer = `#!/bin/sh
 read n when <%[1]s/kill-at || exec %[2]s "$@"
@@ -156,7 +181,7 @@ func TestExecutionSurvivesAKillAtAnyPoint(t *testing.T) {
 		stride = 13
 	}
 	for _, mode := range [][]string{{"team"}, {"ralph", "--here"}} {
-		for n := 1; n <= 80; n += stride {
+		for n := 1; n <= 100; n += stride {
 			for _, when := range []string{"before", "after"} {
 				t.Run(fmt.Sprint(mode[0], n, when), func(t *testing.T) { killAndResume(t, mode, n, when) })
 			}
@@ -174,10 +199,7 @@ func killAndResume(t *testing.T, mode []string, n int, when string) {
 	draft.Verification.Setup = "touch installed"
 	p := newProject(t, draft)
 	before := p.checkout()
-	git, err := os.Readlink(filepath.Join(p.bin, "git"))
-	must(t, err)
-	must(t, os.Remove(filepath.Join(p.bin, "git")))
-	must(t, os.WriteFile(filepath.Join(p.bin, "git"), fmt.Appendf(nil, killer, p.notes, git), 0o755))
+	p.wrapGit(killer)
 	p.write(p.notes+"/kill-at", fmt.Sprintln(n, when))
 
 	// Each worker leaves a line, so a line less than there were workers is lost work.

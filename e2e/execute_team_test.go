@@ -1,10 +1,13 @@
 package e2e
 
 import (
+	"os"
+	"strings"
 	"testing"
 	"time"
 
 	"ralplan/internal/plan"
+	"ralplan/internal/sample"
 )
 
 // meet holds a worker until the first two have both started.
@@ -59,6 +62,39 @@ func BenchmarkTeam(b *testing.B) {
 			b.ReportMetric(took["ralph"].Seconds()/float64(b.N), "ralph-s")
 			b.ReportMetric(took["team"].Seconds()/float64(b.N), "team-s")
 			b.ReportMetric(took["team"].Seconds()/took["ralph"].Seconds(), "team/ralph")
+		})
+	}
+}
+
+// BenchmarkOverhead times ralph with a worker and checks that take no time: a
+// run of one task, and each further task.
+func BenchmarkOverhead(b *testing.B) {
+	for name, fill := range map[string]func(*sandbox) error{
+		"sample": func(s *sandbox) error { return sample.Write(s.dir) },
+		"goroot": func(s *sandbox) error {
+			return os.CopyFS(s.dir, os.DirFS(strings.TrimSpace(s.run("go", "env", "GOROOT").stdout)))
+		},
+	} {
+		b.Run(name, func(b *testing.B) {
+			s := newSandbox(b)
+			must(b, fill(s))
+			s.write(s.home+"/.config/git/config", "[gc]\nauto = 0\n")
+			p := projectIn(s, workDraft(fileTask(1)))
+			run := func(tasks ...plan.Task) time.Duration {
+				p.draft.Tasks = tasks
+				p.approveDraft()
+				start := time.Now()
+				branch := p.execute(0, "ralph", creates).Branch
+				defer p.git("branch", "-D", branch)
+				return time.Since(start)
+			}
+			var one, six time.Duration
+			for b.Loop() {
+				one += run(fileTask(1))
+				six += run(fileTask(1), fileTask(2), fileTask(3), fileTask(4), fileTask(5), fileTask(6))
+			}
+			b.ReportMetric(one.Seconds()/float64(b.N), "first-s")
+			b.ReportMetric((six-one).Seconds()/5/float64(b.N), "further-s")
 		})
 	}
 }

@@ -5,6 +5,9 @@ import (
 	"strings"
 	"testing"
 
+	"ralplan/internal/consensus"
+	"ralplan/internal/modeltest"
+	"ralplan/internal/modeltest/scenario"
 	"ralplan/internal/plan"
 )
 
@@ -201,4 +204,49 @@ func TestExecutionHere(t *testing.T) {
 	p.ralplan(executeArgs("ralph", creates, "--here")...).wantExit(0).wantOutput("git switch main && git merge " + workBranch)
 	p.wantBranch(3, "f1.txt f2.txt f3.txt")
 	p.wantSame("status", p.git("status", "--short", "--branch", "-uno"), "## "+workBranch+" A "+workPlan)
+}
+
+func TestExecutionNeverCommitsWhatWasIgnored(t *testing.T) {
+	for _, flags := range [][]string{nil, {"--here"}} {
+		t.Run(strings.Join(flags, ""), func(t *testing.T) {
+			draft := workDraft(fileTask(1), fileTask(2))
+			draft.Verification.Setup = "mkdir -p deps && touch deps/lib"
+			p := newProject(t, draft)
+			p.write(".gitignore", ".env\ndeps/\n")
+			p.commit()
+			p.write("config/.env", "mine")
+			p.execute(0, "ralph", creates+"; echo '*.log' >.gitignore; mkdir -p config; echo x >config/new", flags...)
+			p.wantBranch(2, ".gitignore config/new f1.txt f2.txt")
+			p.git("switch", "-q", "main")
+			p.wantSame("the user's file", p.read("config/.env"), "mine")
+		})
+	}
+}
+
+func TestExecutionHereStopsWhenTheUserSwitchesBranches(t *testing.T) {
+	task := fileTask(1)
+	task.Criteria[0].Run = "test -f f1.txt && git switch -q main && false"
+	p := newProject(t, workDraft(task))
+	p.ralplan(executeArgs("ralph", creates, "--here")...).wantExit(1).wantOutput("left the branch " + workBranch)
+	p.wantSame("calls", p.note("calls"), "1")
+}
+
+func TestExecutionKeepsAPlanFromTheUsersOwnServerThere(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	model := s.withModel(scenario.Script)
+	s.ralplan(scenario.Task, "--backend", "compatible:local", "--base-url", model.URL+"/v1").wantExit(0)
+	s.ralplan("approve", "--yes").wantExit(0)
+	s.ralplan("team").wantExit(2).wantOutput("your backend is compatible", "--worker")
+
+	planned := len(model.Exchanges())
+	model.Play(modeltest.Steps(modeltest.Reply("advice", consensus.Advice{
+		Summary: "Nothing was done.", Analysis: "The diff is empty.", FailedFixes: 3, Approach: &consensus.Approach{Why: "It was not tried."},
+	})))
+	s.ralplan("ralph", "--worker", "true").wantExit(1).wantOutput("Nothing was done.")
+	for _, exchange := range model.Exchanges()[planned:] {
+		if exchange.Model != "local" {
+			t.Errorf("the code went to %s", exchange.Model)
+		}
+	}
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -10,7 +11,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"ralplan/internal/backend"
 	"ralplan/internal/config"
+	"ralplan/internal/consensus"
 	"ralplan/internal/execute"
 	"ralplan/internal/gate"
 	"ralplan/internal/plan"
@@ -82,7 +85,7 @@ func (a *app) execute(cmd *cobra.Command, path string, team bool) error {
 	if err != nil {
 		return asRefusal(err)
 	}
-	options, err := a.executionOptions(cmd, team)
+	options, err := a.executionOptions(cmd, execution.Name(), team)
 	if err != nil {
 		return err
 	}
@@ -117,10 +120,14 @@ func asRefusal(err error) error {
 	return err
 }
 
-func (a *app) executionOptions(cmd *cobra.Command, team bool) (options execute.Options, err error) {
+func (a *app) executionOptions(cmd *cobra.Command, planName string, team bool) (options execute.Options, err error) {
 	driver, err := a.driver(cmd)
 	if err != nil {
 		return options, err
+	}
+	// A plan that was made on the user's own server keeps its code there.
+	if runs, _ := driver.Store.RunsOf(planName); len(runs) > 0 && driver.Settings.Backend == "" && backend.SelfHosted(runs[0].Casting.Players[consensus.Planner].Spec) {
+		driver.CastAs(runs[0])
 	}
 	settings, flags := driver.Settings, cmd.Flags()
 	for _, flag := range driver.Flags {
@@ -171,13 +178,14 @@ func (a *app) executionOptions(cmd *cobra.Command, team bool) (options execute.O
 
 // workerSpec lets the backend stand for a worker that is not named.
 func workerSpec(settings config.Settings) (string, error) {
-	kind, _, _ := strings.Cut(settings.Backend, ":")
+	spec := cmp.Or(settings.Backend, settings.Role(string(consensus.Planner)).Backend)
+	kind, _, _ := strings.Cut(spec, ":")
 	switch {
 	case settings.Execute.Worker != "":
 		return settings.Execute.Worker, nil
 	case kind == "claude" || kind == "codex":
-		return settings.Backend, nil
-	case kind == "ollama" || kind == "compatible":
+		return spec, nil
+	case backend.SelfHosted(spec):
 		return "", fmt.Errorf("your backend is %s, so your code goes to no other model unless you say so; name a worker with --worker", kind)
 	}
 	return "", nil

@@ -31,9 +31,11 @@ type executionResult struct {
 func repeated(cmd *cobra.Command, plan string, team bool) string {
 	name := map[bool]string{true: "team", false: "ralph"}[team]
 	words := []string{"ralplan", name, quoted(plan)}
+	// After --interactive, cmd is a planning command, and only some of its flags carry over.
+	target, _, _ := cmd.Root().Find([]string{name})
 	cmd.Flags().Visit(func(flag *pflag.Flag) {
 		switch value := flag.Value.String(); {
-		case cmd.Name() != name || flag.Name == "json" || value == "false":
+		case target.Flags().Lookup(flag.Name) == nil || flag.Name == "json" || value == "false":
 		case flag.Value.Type() == "bool":
 			words = append(words, "--"+flag.Name)
 		default:

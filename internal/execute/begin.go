@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"ralplan/internal/approval"
-	"ralplan/internal/git"
 	"ralplan/internal/plan"
 	"ralplan/internal/worktree"
 )
@@ -130,7 +129,6 @@ func (e *Execution) start(ctx context.Context, tip, head string) (err error) {
 		return nil
 	}
 	if tip == "" {
-		e.progress.Checkout, e.progress.Lent = nil, false
 		if e.branch, err = e.clone.FreeBranch(ctx, "ralplan", plan.Slug(strings.TrimSuffix(filepath.Base(e.path), ".md"))); err != nil {
 			return err
 		}
@@ -141,8 +139,7 @@ func (e *Execution) start(ctx context.Context, tip, head string) (err error) {
 	if err := e.admitBranch(ctx); err != nil {
 		return err
 	}
-	from, _ := git.Run(ctx, e.repo.Root(), "branch", "--show-current")
-	e.progress = progress{Branch: e.branch.Name, Start: head, Origin: cmp.Or(e.progress.Origin, head), From: from}
+	e.progress = progress{Branch: e.branch.Name, Start: head, Origin: cmp.Or(e.progress.Origin, head), From: e.clone.Current(ctx)}
 	// A killed run must know its branch again: a new one is saved first, an old one moved first.
 	e.branch.Unlock()
 	if tip != "" {

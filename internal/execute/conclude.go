@@ -26,7 +26,7 @@ func (e *Execution) conclude(ctx context.Context) (Status, error) {
 		// A fresh tree shows that the commits alone suffice.
 		tree := e.progress.Checkout
 		if !e.Here {
-			if tree, err = e.clone.Add(ctx, e.folder.trees(), "result", tip); err != nil {
+			if tree, err = e.treeAt(ctx, tip); err != nil {
 				return Stopped, err
 			}
 		}
@@ -59,7 +59,7 @@ func (e *Execution) verifyResult(ctx context.Context, tree *worktree.Tree, tip s
 		return err
 	}
 	checks, err := e.verification(ctx, tree.Dir)
-	if err == nil {
+	if err = cmp.Or(err, e.stillOnBranch(ctx)); err == nil {
 		e.progress.Ending = ending{Commit: tip, Digest: plan.Digest(e.text), Checks: checks}
 		status := map[bool]Status{true: Done, false: Failed}[passed(checks)]
 		e.tell(Step{Name: "Verification", Status: status, Phase: string(status)})

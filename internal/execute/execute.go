@@ -72,7 +72,8 @@ type Execution struct {
 	folder   folder
 	progress progress
 	tasks    []*task
-	orphans  []string // work trees of tasks that the plan no longer has
+	spare    chan *worktree.Tree // of finished tasks
+	orphans  []string            // work trees of tasks that the plan no longer has
 	// checkoutPrepared means that Setup has run in the checkout, which all tasks share with --here.
 	checkoutPrepared bool
 
@@ -91,7 +92,7 @@ type Execution struct {
 // Run carries the plan out, or goes on from where an earlier run ended. Once
 // work has begun there is a Report, even beside an error.
 func (e *Execution) Run(ctx context.Context, options Options) (Report, error) {
-	e.Options = options
+	e.Options, e.spare = options, make(chan *worktree.Tree, len(e.plan.Draft.Tasks))
 	unlock, err := e.lock()
 	if err != nil {
 		return Report{}, err

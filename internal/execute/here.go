@@ -16,7 +16,7 @@ func (e *Execution) enterCheckout(ctx context.Context) error {
 		if err := e.branch.Switch(ctx); err != nil {
 			return err
 		}
-		e.progress.Checkout, e.progress.Lent = nil, false
+		e.progress.Checkout = nil
 	}
 	if e.progress.Checkout == nil {
 		e.progress.Checkout = e.clone.Checkout("")
@@ -44,25 +44,28 @@ func (e *Execution) enterCheckout(ctx context.Context) error {
 
 // reclaimCheckout takes a worker's own commits off the branch. Their changes stay in the files.
 func (e *Execution) reclaimCheckout(ctx context.Context) error {
-	if !e.progress.Lent {
-		return nil
-	}
-	e.progress.Lent = false
-	if !e.branch.IsCurrent(ctx) {
-		return refuse("the checkout left the branch %s while a worker was in it; switch back to that branch, and run this again", e.branch.Name)
-	}
-	tip, err := e.branch.Tip(ctx)
-	if err != nil || tip == e.progress.Checkout.Base {
+	if err := e.stillOnBranch(ctx); err != nil {
 		return err
 	}
-	return cmp.Or(e.branch.Move(ctx, tip, e.progress.Checkout.Base), e.syncCheckout(ctx))
+	if moved, err := e.branch.UndoWorker(ctx); err != nil || !moved {
+		return err
+	}
+	return e.syncCheckout(ctx)
+}
+
+// stillOnBranch keeps workers and commits away from whatever else the user has checked out meanwhile.
+func (e *Execution) stillOnBranch(ctx context.Context) error {
+	if e.Here && !e.branch.IsCurrent(ctx) {
+		return refuse("the checkout left the branch %s during the run; switch back to that branch, and run this again", e.branch.Name)
+	}
+	return nil
 }
 
 // syncCheckout brings the user's index up to the branch, and leaves what they staged in .omc/.
 func (e *Execution) syncCheckout(ctx context.Context) error {
 	spared := []string{".omc"}
-	if filepath.IsLocal(e.name()) {
-		spared = append(spared, e.name())
+	if filepath.IsLocal(e.Name()) {
+		spared = append(spared, e.Name())
 	}
 	return e.progress.Checkout.SyncIndex(ctx, spared...)
 }

@@ -36,9 +36,8 @@ type progress struct {
 	Origin string `json:"origin"`
 	// From is the user's branch at the start, if they were on one.
 	From string `json:"from,omitempty"`
-	// Checkout is the tree of a run with --here. While it is Lent, a commit in it is the worker's.
+	// Checkout is the tree of a run with --here.
 	Checkout *worktree.Tree `json:"checkout,omitempty"`
-	Lent     bool           `json:"lent,omitempty"`
 	Ending   ending         `json:"ending"`
 }
 
@@ -102,7 +101,7 @@ func (e *Execution) lock() (unlock func(), err error) {
 	if err := os.MkdirAll(string(e.folder), 0o700); err != nil {
 		return nil, err
 	}
-	unlockPlan, err := tryLock(filepath.Join(string(e.folder), "lock"), "another ralplan is already running "+e.name())
+	unlockPlan, err := tryLock(filepath.Join(string(e.folder), "lock"), "another ralplan is already running "+e.Name())
 	if err != nil || !e.Here {
 		return unlockPlan, err
 	}

@@ -62,12 +62,6 @@ func (t *task) work(ctx context.Context) error {
 	}
 	step := t.step(Running, phase)
 	t.tell(step)
-	if t.Here {
-		t.progress.Lent = true
-		if err := t.save(); err != nil {
-			return err
-		}
-	}
 	parting, err := t.Worker.work(ctx, assignment{
 		task: t.ID, timeout: t.WorkTimeout, cache: t.folder.cache(),
 		Job: agent.Job{Dir: t.tree.Dir, Brief: t.brief(), Env: t.environment(), Spent: t.spend, Activity: func(activity string) {
@@ -112,7 +106,7 @@ func (t *task) step(status Status, phase string) Step {
 // claim keeps the plan, and the rest of .omc/ unless the task names it, out of the task's commit.
 func (t *task) claim(path string) worktree.Claim {
 	switch {
-	case names(t.Files, path) && path != t.name():
+	case names(t.Files, path) && path != t.Name():
 		return worktree.Named
 	case t.ours(path):
 		return worktree.Never

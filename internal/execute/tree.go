@@ -28,6 +28,11 @@ func (t *task) open(ctx context.Context) (err error) {
 	if err := t.sealed(ctx, work, func() error { return t.prepare(ctx, work) }); err != nil {
 		return err
 	}
+	if !t.InCheckout {
+		if err := t.tree.NoteIgnored(ctx); err != nil {
+			return err
+		}
+	}
 	if t.Here {
 		t.InCheckout = true
 		return t.save()
@@ -65,7 +70,20 @@ func (t *task) freshTree(ctx context.Context) (*worktree.Tree, error) {
 	if err != nil {
 		return nil, err
 	}
-	return t.clone.Add(ctx, t.folder.trees(), fmt.Sprintf("task-%d", t.ID), tip)
+	return t.treeAt(ctx, tip)
+}
+
+// treeAt returns a tree that holds the commit and nothing else.
+func (e *Execution) treeAt(ctx context.Context, commit string) (*worktree.Tree, error) {
+	select {
+	case used := <-e.spare:
+		// One that a worker has wrecked is left to the sweep.
+		if tree, err := e.clone.Recycle(ctx, used, commit); err == nil {
+			return tree, nil
+		}
+	default:
+	}
+	return e.clone.Add(ctx, e.folder.trees(), commit)
 }
 
 // prepare runs Setup, and then the task's checks, to learn which pass with no work done.
@@ -103,7 +121,7 @@ func (t *task) sealed(ctx context.Context, work string, commands func() error) e
 	if err := t.save(); err != nil {
 		return err
 	}
-	return cmp.Or(commands(), t.tree.Unseal(ctx), t.save())
+	return cmp.Or(commands(), t.tree.Unseal(ctx), t.save(), t.stillOnBranch(ctx))
 }
 
 // carry keeps the work in a commit, while its tree is remade.
@@ -130,13 +148,14 @@ func (t *task) replay(ctx context.Context, tip string) error {
 	return t.save()
 }
 
-// close removes the tree of a finished task.
+// close gives up the tree of a finished task.
 func (t *task) close() error {
 	t.Tree, t.InCheckout, t.Conflicts = nil, false, nil
 	if err := t.save(); err != nil || t.Here {
 		return err
 	}
-	return t.clone.Remove(t.tree.Dir)
+	t.spare <- t.tree
+	return nil
 }
 
 func (e *Execution) tip(ctx context.Context) (string, error) {

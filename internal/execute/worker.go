@@ -16,6 +16,7 @@ import (
 	"ralplan/internal/agent/codex"
 	"ralplan/internal/git"
 	"ralplan/internal/shell"
+	"ralplan/internal/worktree"
 )
 
 // Worker changes the files of one task.
@@ -117,7 +118,7 @@ func (c commandWorker) String() string { return string(c) }
 
 func (c commandWorker) work(ctx context.Context, a assignment) (parting, error) {
 	env := slices.DeleteFunc(os.Environ(), git.Redirects)
-	env = append(env, "RALPLAN_TASK="+strconv.Itoa(a.task))
+	env = append(env, "RALPLAN_TASK="+strconv.Itoa(a.task), worktree.WorkerMark)
 	result, err := shell.Command{Line: string(c), Dir: a.Dir, Env: env, Stdin: a.Brief, Timeout: a.timeout}.Run(ctx)
 	switch {
 	case err != nil || result.OK():

@@ -48,8 +48,29 @@ func (b Branch) Tip(ctx context.Context) (string, error) {
 
 // Move sets the branch to a commit, if it is still at from. With no from it creates it.
 func (b Branch) Move(ctx context.Context, from, to string) error {
-	_, err := change(ctx, b.clone.Root, "update-ref", "-m", "ralplan", b.ref(), to, from)
+	_, err := change(ctx, b.clone.Root, "update-ref", "--create-reflog", "-m", "ralplan", b.ref(), to, from)
 	return err
+}
+
+// WorkerMark is the variable by which the reflog tells a worker's commits from the user's.
+const WorkerMark = "GIT_REFLOG_ACTION=" + workerAction
+
+const workerAction = "ralplan worker"
+
+// UndoWorker takes the branch back to where anyone but a worker last left it,
+// and reports whether that moved it.
+func (b Branch) UndoWorker(ctx context.Context) (moved bool, err error) {
+	log, err := git.Run(ctx, b.clone.Root, "log", "--walk-reflogs", "--format=%H %gs", b.ref(), "--")
+	tip, _, _ := strings.Cut(log, " ")
+	for line := range strings.Lines(log) {
+		if commit, action, _ := strings.Cut(line, " "); !strings.HasPrefix(action, workerAction) {
+			if commit == tip {
+				break
+			}
+			return true, b.Move(ctx, tip, commit)
+		}
+	}
+	return false, err
 }
 
 // CheckedOutIn is the folder that has the branch checked out, or "".
@@ -62,14 +83,11 @@ func (b Branch) CheckedOutIn(ctx context.Context) (dir string, err error) {
 }
 
 // IsCurrent reports whether the user's checkout is on the branch.
-func (b Branch) IsCurrent(ctx context.Context) bool {
-	current, _ := git.Run(ctx, b.clone.Root, "symbolic-ref", "--quiet", "HEAD")
-	return current == b.ref()
-}
+func (b Branch) IsCurrent(ctx context.Context) bool { return b.clone.Current(ctx) == b.Name }
 
 // Switch puts the user's checkout on the branch.
 func (b Branch) Switch(ctx context.Context) error {
-	_, err := change(ctx, b.clone.Root, "switch", "--quiet", b.Name)
+	_, err := change(ctx, b.clone.Root, "switch", "--quiet", "--no-overwrite-ignore", b.Name)
 	return err
 }
 

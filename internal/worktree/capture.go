@@ -41,7 +41,7 @@ func (t *Tree) Capture(ctx context.Context, claim func(path string) Claim) (stri
 		case claim(c.path) == Never:
 		case strings.HasSuffix(c.path, "/"): // a repository inside this one
 		case left && stamp == t.stamp(c.path):
-		case c.untracked && claim(c.path) != Named && (left || t.inLeftoverFolder(c.path)):
+		case c.untracked && claim(c.path) != Named && t.predatesWork(c.path):
 		case c.untracked:
 			added[c.path] = true
 		default:
@@ -98,8 +98,25 @@ func (t *Tree) LostLeftovers() bool {
 	return false
 }
 
-func (t *Tree) inLeftoverFolder(file string) bool {
-	return below(file, func(folder string) bool { return t.Leftovers[folder+"/"] != "" })
+// NoteIgnored keeps what git ignores now out of the work, even if the work
+// rewrites .gitignore: it may be the user's .env.
+func (t *Tree) NoteIgnored(ctx context.Context) error {
+	out, err := git.Run(ctx, t.Dir, t.pinned([]string{"status", "--porcelain", "-z", "--no-renames", "--ignore-submodules", "--untracked-files=all", "--ignored=matching"})...)
+	if err != nil {
+		return err
+	}
+	t.Ignored = map[string]bool{}
+	for _, entry := range git.Fields(out) {
+		if path, ignored := strings.CutPrefix(entry, "!! "); ignored {
+			t.Ignored[path] = true
+		}
+	}
+	return nil
+}
+
+func (t *Tree) predatesWork(file string) bool {
+	known := func(path string) bool { return t.Leftovers[path] != "" || t.Ignored[path] }
+	return known(file) || below(file, func(folder string) bool { return known(folder + "/") })
 }
 
 func below(file string, is func(folder string) bool) bool {

@@ -1,7 +1,9 @@
 package worktree_test
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -34,9 +36,13 @@ func scramble(random *rand.Rand, dir string) {
 	}
 }
 
-func TestCaptureAgreesWithGitAddAndSurvivesAReplay(t *testing.T) {
+func all(string) worktree.Claim { return worktree.UnlessLeftover }
+
+// newClone returns a repository of one empty commit, and a way to fail on an error.
+func newClone(t *testing.T) (*worktree.Clone, func(string, error) string) {
+	t.Helper()
 	t.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
-	ctx, root, random := t.Context(), t.TempDir(), rand.New(rand.NewPCG(1, 2))
+	ctx, root := t.Context(), t.TempDir()
 	must := func(value string, err error) string {
 		t.Helper()
 		if err != nil {
@@ -48,9 +54,14 @@ func TestCaptureAgreesWithGitAddAndSurvivesAReplay(t *testing.T) {
 	must(git.Run(ctx, root, "-c", "user.name=t", "-c", "user.email=t@example.com", "commit", "-qm", "start", "--allow-empty"))
 	clone, err := worktree.Open(ctx, root)
 	must("", err)
-	tree, err := clone.Add(ctx, t.TempDir(), "task", must(clone.Head(ctx)))
+	return clone, must
+}
+
+func TestCaptureAgreesWithGitAddAndSurvivesAReplay(t *testing.T) {
+	clone, must := newClone(t)
+	ctx, random := t.Context(), rand.New(rand.NewPCG(1, 2))
+	tree, err := clone.Add(ctx, t.TempDir(), must(clone.Head(ctx)))
 	must("", err)
-	all := func(string) worktree.Claim { return worktree.UnlessLeftover }
 
 	for round := range 30 {
 		scramble(random, tree.Dir)
@@ -66,4 +77,50 @@ func TestCaptureAgreesWithGitAddAndSurvivesAReplay(t *testing.T) {
 		tree.Base = commit
 		must(git.Run(ctx, tree.Dir, "reset", "-q", commit))
 	}
+}
+
+func TestRecycleGivesWhatAddGives(t *testing.T) {
+	clone, must := newClone(t)
+	ctx, random := t.Context(), rand.New(rand.NewPCG(3, 4))
+	tree, err := clone.Add(ctx, t.TempDir(), must(clone.Head(ctx)))
+	must("", err)
+	for round := range 20 {
+		scramble(random, tree.Dir)
+		commit := must(clone.Commit(ctx, tree.Base, must(tree.Capture(ctx, all)), "work"))
+
+		for _, file := range git.Fields(must(git.Run(ctx, tree.Dir, "ls-files", "-z"))) {
+			must(git.Run(ctx, tree.Dir, "update-index", "--skip-worktree", "--", file))
+		}
+		scramble(random, tree.Dir)
+		_, _ = git.Run(ctx, filepath.Join(tree.Dir, "a"), "init", "-q", "--template=") // if it is a folder
+		must(git.Run(ctx, tree.Dir, "switch", "-qc", fmt.Sprint("branch", round)))
+
+		path := tree.Dir
+		tree, err = clone.Recycle(ctx, tree, commit)
+		must("", err)
+		fresh, err := clone.Add(ctx, t.TempDir(), commit)
+		must("", err)
+		if got, want := describe(t, tree.Dir), describe(t, fresh.Dir); got != want || tree.Dir != path {
+			t.Fatalf("round %d: %s holds\n%s\nand a new tree\n%s", round, tree.Dir, got, want)
+		}
+	}
+}
+
+// describe lists the files with their modes and contents, and what git says of them.
+func describe(t *testing.T, dir string) string {
+	t.Helper()
+	description, statusErr := git.Run(t.Context(), dir, "status", "--porcelain=2", "--branch")
+	err := fs.WalkDir(os.DirFS(dir), ".", func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || path == "." || path == ".git" {
+			return err
+		}
+		info, err := entry.Info()
+		content, _ := os.ReadFile(filepath.Join(dir, path))
+		description += fmt.Sprintln(path, info.Mode(), content)
+		return err
+	})
+	if err = errors.Join(statusErr, err); err != nil {
+		t.Fatal(err)
+	}
+	return description
 }

@@ -5,14 +5,8 @@ package worktree
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"strings"
-
-	"github.com/gofrs/flock"
 
 	"ralplan/internal/git"
 )
@@ -51,8 +45,16 @@ func (c *Clone) Head(ctx context.Context) (string, error) {
 
 // MergeBase is the last commit that two revisions share, or "" if git finds none.
 func (c *Clone) MergeBase(ctx context.Context, a, b string) string {
-	base, _ := git.Run(ctx, c.Root, "merge-base", a, b)
-	return base
+	return c.ask(ctx, "merge-base", a, b)
+}
+
+// Current is the branch that the checkout is on, or "".
+func (c *Clone) Current(ctx context.Context) string { return c.ask(ctx, "branch", "--show-current") }
+
+// ask is for a question to which failure is an answer, so Ctrl-C must not make it fail.
+func (c *Clone) ask(ctx context.Context, args ...string) string {
+	answer, _ := git.Run(context.WithoutCancel(ctx), c.Root, args...)
+	return answer
 }
 
 // Uncommitted lists the checkout's changed, staged and untracked files.
@@ -103,63 +105,11 @@ func (c *Clone) Trailers(ctx context.Context, key, from, to string) (map[string]
 // Checkout is the user's own checkout as a Tree.
 func (c *Clone) Checkout(base string) *Tree { return &Tree{Dir: c.Root, GitDir: c.gitDir, Base: base} }
 
-// Add checks out a commit in a new folder of parent, whose name starts with name.
-func (c *Clone) Add(ctx context.Context, parent, name, commit string) (*Tree, error) {
-	if err := os.MkdirAll(parent, 0o700); err != nil {
-		return nil, err
-	}
-	// Never the same path twice, so that nothing of a killed run can write into it.
-	dir, err := os.MkdirTemp(parent, name+"-")
-	if err != nil {
-		return nil, err
-	}
-	t := &Tree{Dir: dir, GitDir: c.registration(dir), Base: commit}
-	err = c.exclusively(func() error {
-		_, err := change(ctx, c.Root, "worktree", "add", "--quiet", "--detach", "--no-checkout", dir, commit)
-		return err
-	})
-	if err == nil {
-		_, err = t.git(ctx, "reset", "--quiet", "--hard")
-	}
-	return t, err
-}
-
-// Remove deletes a work tree that Add made, however little of it there is.
-// `git worktree prune` would also forget the user's own absent work trees.
-func (c *Clone) Remove(dir string) error {
-	return errors.Join(c.exclusively(func() error { return os.RemoveAll(c.registration(dir)) }), RemoveAll(dir))
-}
-
-// RemoveAll is os.RemoveAll that also removes read-only folders, which package managers leave.
-func RemoveAll(dir string) error {
-	if os.RemoveAll(dir) == nil {
-		return nil
-	}
-	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() {
-			_ = os.Chmod(path, 0o700)
-		}
-		return nil
-	})
-	return os.RemoveAll(dir)
-}
-
-func (c *Clone) registration(dir string) string {
-	return filepath.Join(c.commonDir, "worktrees", filepath.Base(dir))
-}
-
-// exclusively guards the list of work trees: git fails on one that is half made.
-func (c *Clone) exclusively(do func() error) error {
-	lock := flock.New(filepath.Join(c.commonDir, "ralplan-worktrees"))
-	if err := lock.Lock(); err != nil {
-		return fmt.Errorf("cannot write to the repository: %w", err)
-	}
-	defer lock.Close()
-	return do()
-}
-
 // change runs a git command that writes. It is never cancelled, which would leave its locks behind.
 func change(ctx context.Context, dir string, args ...string) (string, error) {
-	settings := []string{"-c", "submodule.recurse=false", "-c", "rerere.enabled=false", "-c", "checkout.workers=0"}
-	return git.Run(context.WithoutCancel(ctx), dir, append(settings, args...)...)
+	return git.Run(context.WithoutCancel(ctx), dir, writing(args)...)
+}
+
+func writing(args []string) []string {
+	return append([]string{"-c", "submodule.recurse=false", "-c", "rerere.enabled=false", "-c", "checkout.workers=0"}, args...)
 }

@@ -1,7 +1,10 @@
 package worktree
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -18,31 +21,45 @@ type scratchIndex struct {
 }
 
 func (t *Tree) scratchIndex(ctx context.Context, content string) (*scratchIndex, error) {
-	folder, err := os.MkdirTemp("", "ralplan-index-")
+	index, err := t.copyIndex(context.WithoutCancel(ctx), "index")
 	if err != nil {
 		return nil, err
 	}
-	index := &scratchIndex{context.WithoutCancel(ctx), t, folder}
-	// A copy spares git from reading every file. It keeps the original's time, by
-	// which git knows the files that changed too soon for their own time to show it.
-	original := filepath.Join(t.GitDir, "index")
-	if info, statErr := os.Stat(original); statErr == nil {
-		var data []byte
-		if data, err = os.ReadFile(original); err == nil {
-			err = os.WriteFile(index.file(), data, 0o600)
-		}
-		if err == nil {
-			err = os.Chtimes(index.file(), info.ModTime(), info.ModTime())
-		}
-	}
-	if err == nil {
-		_, err = index.git("", "read-tree", "--reset", content)
-	}
-	if err != nil {
+	if _, err = index.git("", "read-tree", "--reset", content); err != nil {
 		index.remove()
 		return nil, err
 	}
 	return index, nil
+}
+
+// copyIndex spares git from reading every file. If the original is gone, the copy is empty.
+func (t *Tree) copyIndex(ctx context.Context, name string) (*scratchIndex, error) {
+	folder, err := os.MkdirTemp("", "ralplan-index-")
+	if err != nil {
+		return nil, err
+	}
+	index := &scratchIndex{ctx, t, folder}
+	if err := copyKeepingTime(filepath.Join(t.GitDir, name), index.file()); err != nil {
+		index.remove()
+		return nil, err
+	}
+	return index, nil
+}
+
+// copyKeepingTime copies an index, if there is one. By its time git knows the
+// files that changed too soon for their own time to show it.
+func copyKeepingTime(from, to string) error {
+	info, err := os.Stat(from)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	data, err := os.ReadFile(from)
+	if err != nil {
+		return err
+	}
+	return cmp.Or(os.WriteFile(to, data, 0o600), os.Chtimes(to, info.ModTime(), info.ModTime()))
 }
 
 func (i *scratchIndex) file() string { return filepath.Join(i.folder, "index") }

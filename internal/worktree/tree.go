@@ -23,6 +23,8 @@ type Tree struct {
 	Sealed string `json:"sealed,omitempty"`
 	// Leftovers are the files and folders that those commands left, each with its stamp.
 	Leftovers map[string]string `json:"leftovers,omitempty"`
+	// Ignored are the files and folders that git ignored when the work began.
+	Ignored map[string]bool `json:"ignored,omitempty"`
 }
 
 // Exists reports whether nobody has removed the tree.
