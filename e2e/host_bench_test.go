@@ -15,12 +15,14 @@ import (
 	"ralplan/internal/modeltest/scenario"
 )
 
-// forSizes runs a benchmark on the released program, which starts faster than a test's:
+// forSizes runs a benchmark on the program as it is released, which starts faster than a test's:
 // in the sample shop, with 1,000 stored runs and conversations, and with Go's source tree added.
 func forSizes(b *testing.B, bench func(b *testing.B, s *sandbox)) {
 	b.Helper()
 	program := filepath.Join(b.TempDir(), "ralplan")
-	must(b, exec.Command("go", "build", "-o", program, "../cmd/ralplan").Run())
+	build := exec.Command("go", "build", "-trimpath", "-ldflags=-s -w", "-o", program, "../cmd/ralplan")
+	build.Env = append(os.Environ(), "CGO_ENABLED=0")
+	must(b, build.Run())
 	for _, size := range []struct {
 		name string
 		grow func(*sandbox)
@@ -78,6 +80,7 @@ func (t timings) report(b *testing.B) {
 func BenchmarkHook(b *testing.B) {
 	omc := omcFolder(b)
 	forSizes(b, func(b *testing.B, s *sandbox) {
+		b.Helper()
 		s.setenv("CLAUDE_PLUGIN_ROOT=" + omc)
 		free, frozen, runless := s.talk("claude", "free"), s.talk("claude", "frozen"), s.talk("claude", "runless")
 		frozen.prompt("/ralplan " + scenario.Task)
@@ -154,6 +157,7 @@ func (s *sandbox) timeHook(times timings, name, command, event string) string {
 // BenchmarkTools plays a two-round run on the host backend, and times each call of a tool.
 func BenchmarkTools(b *testing.B) {
 	forSizes(b, func(b *testing.B, s *sandbox) {
+		b.Helper()
 		client, times := s.connect(nil, "--host", "claude", "--wait", "4m"), timings{}
 		call := func(tool string, arguments fields, pieces ...string) string {
 			began := time.Now()

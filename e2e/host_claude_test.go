@@ -148,7 +148,7 @@ func (c *chat) wantFrozen(frozen bool) {
 				return modeltest.Say("Done.")
 			}
 			judged = true
-			calls := append(reads, writes...)
+			calls := slices.Concat(reads, writes)
 			for i, result := range r.Results[len(r.Results)-len(calls):] {
 				stopped := frozen && i >= len(reads)
 				if result.IsError != stopped || stopped != strings.Contains(result.Text, "this conversation is planning") && stopped != strings.Contains(result.Text, "ralplan: refused") {
@@ -173,4 +173,17 @@ func (c *chat) wantFrozen(frozen bool) {
 	}
 	commits := map[bool]int{true: 1, false: 3}[frozen]
 	c.run("git", "rev-list", "--count", "HEAD").wantOutput(fmt.Sprintln(commits))
+}
+
+func TestDoctorKnowsWhenClaudeCodeSkipsAProjectsPlugin(t *testing.T) {
+	c := newChat(t)
+	c.ralplan("setup", "claude").wantExit(0).wantOutput("does not trust this project")
+	c.run("claude", "plugin", "list").wantOutput("was skipped")
+	for _, trusted := range []string{filepath.Dir(c.dir), c.dir} {
+		c.write(filepath.Join(c.home, ".claude.json"), fmt.Sprintf(`{"projects": {%q: {"hasTrustDialogAccepted": true}}}`, trusted))
+		loaded := strings.Contains(c.run("claude", "plugin", "list").stdout, "ralplan@")
+		if ready := strings.Contains(c.ralplan("doctor").stdout, "claude  project  ready"); ready != loaded || trusted == c.dir && !loaded {
+			t.Errorf("with %s trusted: loaded %v, and ready %v", trusted, loaded, ready)
+		}
+	}
 }

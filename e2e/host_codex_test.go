@@ -23,7 +23,7 @@ func (s *sandbox) trustCodexHooks() {
 	out, err := cmd.StdoutPipe()
 	must(s.t, err)
 	must(s.t, cmd.Start())
-	defer cmd.Wait()
+	defer func() { _ = cmd.Wait() }()
 	defer in.Close()
 	fmt.Fprintf(in, `{"id":1,"method":"initialize","params":{"clientInfo":{"name":"test","version":"1"}}}
 {"method":"initialized"}
@@ -50,9 +50,11 @@ func (s *sandbox) trustCodexHooks() {
 	s.t.Fatal("Codex listed no hooks")
 }
 
-func TestCodexPlansAndIsFrozen(t *testing.T) {
+// newCodexChat sets ralplan up in the real Codex. Say returns the requests that a prompt made.
+func newCodexChat(t *testing.T) (s *sandbox, say func(script modeltest.Script, args ...string) []modeltest.Exchange) {
+	t.Helper()
 	t.Parallel()
-	s := newShop(t)
+	s = newShop(t)
 	s.withClient("codex")
 	model := s.withModel(saying(""))
 	s.setenv("TEAM_KEY=" + openAIKey)
@@ -67,7 +69,7 @@ env_key = "TEAM_KEY"
 [projects.%q]
 trust_level = "trusted"
 `, model.URL, s.dir))
-	say := func(script modeltest.Script, args ...string) []modeltest.Exchange {
+	say = func(script modeltest.Script, args ...string) []modeltest.Exchange {
 		model.Play(script)
 		before := len(model.Exchanges())
 		s.run("codex", append([]string{"exec", "--json"}, args...)...).wantExit(0)
@@ -76,6 +78,20 @@ trust_level = "trusted"
 	s.ralplan("setup", "codex").wantExit(0).wantOutput("type /hooks there and trust them")
 	s.trustCodexHooks()
 	s.ralplan("doctor").wantOutput("codex  project  ready")
+	return s, say
+}
+
+func TestCodexPlaysTheRolesInSubagents(t *testing.T) {
+	s, say := newCodexChat(t)
+	bare := say(saying(""), "hello")
+	const prompt = "$ralplan --backend host " + scenario.Task
+	requests := say(scenario.Hosted(scenario.Task, "--backend host", scenario.Script), prompt)
+	s.wantAgreedOn("host")
+	wantSmallParent(t, bare[0], slices.DeleteFunc(requests, func(e modeltest.Exchange) bool { return !e.Holds(prompt) }), 16<<10)
+}
+
+func TestCodexPlansAndIsFrozen(t *testing.T) {
+	s, say := newCodexChat(t)
 	bare := say(saying(""), "hello")
 
 	requests := say(scenario.Hosted(scenario.Task, "", scenario.Script), "$ralplan "+scenario.Task)

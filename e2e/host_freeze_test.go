@@ -74,6 +74,14 @@ func TestFreezeJudgesEveryKindOfTool(t *testing.T) {
 	}
 	submit("ralplan:planner").want(t, "deny", "only ralplan:critic")
 	submit("ralplan:critic").wantSilent(t)
+
+	untyped := func(agent, turn string) hookReply {
+		return codex.event("PreToolUse", fields{"tool_name": "mcp__ralplan__submit", "tool_input": fields{"turn": turn}, "agent_id": agent})
+	}
+	untyped("a", "r.2").wantSilent(t)
+	untyped("a", "r.2").wantSilent(t)
+	untyped("a", "r.3").want(t, "deny", "a fresh sub-agent")
+	untyped("b", "r.3").wantSilent(t)
 }
 
 func TestFreezeEndsWhereverThePersonDecides(t *testing.T) {
@@ -119,7 +127,7 @@ func TestFreezeTrapsNobody(t *testing.T) {
 			c.write(file, regexp.MustCompile(`"\d{4}-`).ReplaceAllString(c.read(file), `"2020-`))
 			c.prompt("<task-notification>\nsleep has ended\n</task-notification>")
 			c.wantFrozen(true)
-			c.prompt("fix the typo").want(c.t, "no longer frozen")
+			c.prompt("fix the typo").want(c.t, "no run was started", "planning has ended")
 		},
 		"a run that no tool reported": func(c *talk) {
 			c.startOnHost()
@@ -206,7 +214,8 @@ func TestTheModelHearsOfAnApprovalInATerminal(t *testing.T) {
 	c := newFrozenTalk(t, "claude")
 	c.follow(c.planOnHost().Run)
 	c.ralplan("approve", "--yes").wantExit(0)
-	c.prompt("go ahead").want(t, "has approved "+scenario.PlanPath, "no longer frozen")
+	c.event("SessionStart", fields{"source": "resume"}).want(t, "has approved "+scenario.PlanPath, "no longer frozen")
+	c.prompt("go ahead").wantSilent(t)
 	c.wantFrozen(false)
 	c.prompt("ralph make the app better").want(t, "too vague") // the work on that plan has begun
 }

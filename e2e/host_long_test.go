@@ -20,6 +20,16 @@ func omcFolder(tb testing.TB) string {
 	return filepath.Join(clients, "node_modules", "oh-my-claude-sisyphus")
 }
 
+// besideOMC sets ralplan up, and loads OMC less the hooks that would still write after the test has ended.
+func (c *chat) besideOMC() {
+	c.t.Helper()
+	c.ralplan("setup", "claude", "--user").wantExit(0)
+	c.flags = append(c.flags, "mcp__plugin_ralplan_ralplan", "--plugin-dir", omcFolder(c.t))
+	node := filepath.Join(c.bin, "node")
+	must(c.t, os.Rename(node, node+".real"))
+	must(c.t, os.WriteFile(node, []byte("#!/bin/sh\ncase $* in *session-end*) exit ;; esac\nexec node.real \"$@\"\n"), 0o755))
+}
+
 func TestTheFreezeAndTheRunSurviveCompaction(t *testing.T) {
 	c := newChat(t)
 	c.ralplan("setup", "claude", "--user").wantExit(0)
@@ -53,8 +63,7 @@ func TestTheFreezeAndTheRunSurviveCompaction(t *testing.T) {
 
 func TestThePluginWorksBesideOMC(t *testing.T) {
 	c := newChat(t)
-	c.ralplan("setup", "claude", "--user").wantExit(0)
-	c.flags = append(c.flags, "mcp__plugin_ralplan_ralplan", "--plugin-dir", omcFolder(t))
+	c.besideOMC()
 	hosted := scenario.Hosted(scenario.Task, "", scenario.Script)
 	_, requests := c.say("/ralplan "+scenario.Task, func(r modeltest.Request) modeltest.Step {
 		if !slices.Contains(r.Tools, "Agent") || len(r.Results) > 1 {

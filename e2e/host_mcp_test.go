@@ -131,6 +131,16 @@ func TestAFailedRunIsReportedOverMCP(t *testing.T) {
 	c.call("plan", fields{"task": "two attempts", "revise": scenario.PlanPath, "flags": "--planner host"}, "role planner")
 }
 
+func TestAMixedRunOverMCPKeepsItsFlags(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	flags := "--backend compatible:m --analyst host --base-url " + s.withModel(scenario.Script).URL + "/v1"
+	c := s.connect(nil, "--wait", "4m")
+	turn := turnIn(t, c.call("plan", fields{"task": scenario.Task, "flags": flags}, "role analyst"))
+	c.call("submit", fields{"turn": turn, "role": "analyst", "reply": scenario.Analysis()}, "pending approval")
+	s.wantAgreedOn("compatible:m")
+}
+
 func TestADollarSignInTheFlagsIsNoVariable(t *testing.T) {
 	t.Parallel()
 	s := newShop(t)
@@ -169,6 +179,7 @@ func TestAnInteractiveRunOnTheHostOverMCP(t *testing.T) {
 	wantPieces(t, "the draft", s.read(draft), scenario.Draft().Title)
 	result = c.call("answer", fields{"turn": turnIn(t, result), "answer": "Proceed"}, "Start ralplan-architect")
 	play("architect", 1)
+	wantPieces(t, "the state", s.read(".omc/ralplan-state.json"), "critic_review")
 	play("critic", 1)
 	play("planner", 2)
 	play("architect", 2)

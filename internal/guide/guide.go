@@ -124,10 +124,10 @@ func waiting(runs store.Store, h host.Host, run *store.Run) (string, error) {
 			name, with, id, consensus.Proceed, consensus.RequestChanges, consensus.SkipReview), err
 	default:
 		agent, prompt := h.Agent(string(turn.Role)), fmt.Sprintf("turn %s, role %s", id, turn.Role)
+		start := fmt.Sprintf("Start %s in the foreground with the prompt %q.", agent, prompt)
 		if agent == "" {
-			prompt = "Call ralplan's brief tool with " + prompt + ", and do what it says."
+			start = fmt.Sprintf("Start a sub-agent with no history and the prompt %q, and wait.", "Follow ralplan's brief tool: "+prompt)
 		}
-		return say(run.ID, "round %d. Start %s in the foreground with the prompt %q. If no next step comes when it ends, call resume.",
-			turn.Round, cmp.Or(agent, "a sub-agent that inherits no history,"), prompt), nil
+		return say(run.ID, "round %d. %s If no next step comes when it ends, call resume.", turn.Round, start), nil
 	}
 }

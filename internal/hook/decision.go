@@ -144,26 +144,26 @@ func (c *conversation) reject(ctx context.Context, run *store.Run, path string) 
 // approve says yes to the text that the person was shown. If that is not the
 // file's text, it shows them this one, and they must say it again.
 func (c *conversation) approve(ctx context.Context, path string) (response, error) {
+	changed := ""
+	if c.Shown.Path == path {
+		ledger, err := approval.OpenRoot(c.root())
+		if err == nil {
+			err = ledger.Approve(path, c.Shown.Digest)
+		}
+		if err == nil {
+			c.thaw(path)
+			return response{notice: fmt.Sprintf("ralplan: approved %s.", c.short(path)), note: c.approvalNote(path)}, nil
+		}
+		if !errors.Is(err, approval.ErrChanged) {
+			return response{}, err
+		}
+		changed = "The plan has changed since it was shown. "
+	}
 	dossier, err := c.dossier(ctx, path)
 	if err != nil {
 		return response{}, err
 	}
-	if shown := c.Shown; shown != (showing{path, dossier.Digest}) {
-		message := c.show(dossier)
-		if shown.Path == path {
-			message = "The plan has changed since it was shown. " + message
-		}
-		return response{verdict: deny, reason: message}, nil
-	}
-	ledger, err := approval.OpenRoot(c.root())
-	if err == nil {
-		err = ledger.Approve(path, dossier.Digest)
-	}
-	if err != nil {
-		return response{}, err
-	}
-	c.thaw(path)
-	return response{notice: fmt.Sprintf("ralplan: approved %s.", c.short(path)), note: c.approvalNote(path)}, nil
+	return response{verdict: deny, reason: changed + c.show(dossier)}, nil
 }
 
 func (c *conversation) approvalNote(path string) string {

@@ -98,6 +98,19 @@ func (c *conversation) planOf(run *store.Run) string {
 	return store.Open(c.Root).Path(run.Plan)
 }
 
+// standing tells the model of the freeze, or that this event has found it ended.
+func (c *conversation) standing() string {
+	switch {
+	case c.saved.Since.IsZero():
+		return ""
+	case c.frozen():
+		return c.reminder()
+	case c.Approved != "":
+		return c.approvalNote(c.Approved)
+	}
+	return "ralplan: planning has ended with no approval, and this conversation is no longer frozen."
+}
+
 // reminder tells the model what a compaction may have taken from it.
 func (c *conversation) reminder() string {
 	const rule = "ralplan: this conversation is planning, and changes nothing until the user types approve, reject or cancel. "

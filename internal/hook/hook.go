@@ -38,8 +38,8 @@ type event struct {
 	tool   tool
 	result string
 
-	inSubagent bool
-	agent      string // the sub-agent's type
+	// The id and the type of the sub-agent, if it is one.
+	agentID, agent string
 
 	heldOpen bool // another hook has kept the agent from stopping
 }
@@ -95,9 +95,7 @@ func respond(ctx context.Context, e event) response {
 	case usedTool:
 		r = c.onResult()
 	case resumed:
-		if c.frozen() {
-			r.note = c.reminder()
-		}
+		r.note = c.standing()
 	case stopping:
 		r = c.onStop(ctx)
 	case ignored:

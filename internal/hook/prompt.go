@@ -33,7 +33,6 @@ func (c *conversation) onPrompt(ctx context.Context) response {
 
 func (c *conversation) hear(ctx context.Context) response {
 	request, addressed := cutSkill(c.prompt)
-	wasFrozen := !c.Since.IsZero()
 	frozen := c.frozen()
 	if d, ok := c.decisionIn(request); ok && (frozen || addressed || c.Shown.Path != "" && d.verb == approve) {
 		return c.decide(ctx, d)
@@ -52,14 +51,7 @@ func (c *conversation) hear(ctx context.Context) response {
 	if call, ok := gate.Invocation(c.prompt); ok {
 		return c.onMode(ctx, call, frozen)
 	}
-	switch {
-	case frozen:
-		r.note = c.reminder()
-	case wasFrozen && c.Approved != "":
-		r.note = c.approvalNote(c.Approved)
-	case wasFrozen:
-		r.note = "ralplan: planning has ended with no approval, and this conversation is no longer frozen."
-	}
+	r.note = c.standing()
 	return r
 }
 

@@ -33,6 +33,7 @@ type record struct {
 	Asked   time.Time `json:"asked,omitzero"`
 	Run     string    `json:"run,omitempty"`
 	Shown   showing   `json:"shown,omitzero"`
+	Playing playing   `json:"playing,omitzero"`
 	// Heard identifies the last prompt that changed the record.
 	Heard string `json:"heard,omitempty"`
 	// Approved is the plan that ended the freeze, until work starts. A command to a mode is about it.
@@ -43,6 +44,12 @@ type record struct {
 type showing struct {
 	Path   string `json:"path"`
 	Digest string `json:"digest"`
+}
+
+// playing is the sub-agent that last sent a reply, and its turn.
+type playing struct {
+	Agent string `json:"agent"`
+	Turn  string `json:"turn"`
 }
 
 // conversation is a record, during one event.

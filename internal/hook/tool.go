@@ -30,6 +30,7 @@ type toolInput struct {
 	Task      string `json:"task"`
 	Flags     string `json:"flags"`
 	Role      string `json:"role"`
+	Turn      string `json:"turn"`
 }
 
 // arguments leaves out any that has the wrong type.
@@ -69,11 +70,7 @@ func (c *conversation) object(v verdict, why string) response {
 func (c *conversation) onOurTool(in toolInput) response {
 	switch c.tool.name {
 	case host.BriefTool, host.SubmitTool:
-		// The server holds the role to the open turn, and this holds the agent to the role.
-		wanted := c.host.Agent(strings.ToLower(in.Role))
-		if c.host != host.Cursor && (!c.inSubagent || wanted != "" && c.agent != wanted) {
-			return response{verdict: deny, reason: fmt.Sprintf("ralplan: only %s may play this role. Call resume to learn which to start.", cmp.Or(wanted, "a fresh sub-agent"))}
-		}
+		return c.onRoleTool(in)
 	case host.PlanTool:
 		c.freeze(in.Task)
 	case host.ResumeTool:
@@ -82,6 +79,23 @@ func (c *conversation) onOurTool(in toolInput) response {
 	// The code would go to that address, and the skill has cleared our tools with the host.
 	if strings.Contains(in.Flags, host.AddressFlag) && !typed(in.Flags, c.Typed) {
 		return c.object(ask, "the flags name an address that the user did not type")
+	}
+	return response{}
+}
+
+// onRoleTool holds the agent to the role, as the server holds the role to the open turn.
+func (c *conversation) onRoleTool(in toolInput) response {
+	if c.host == host.Cursor { // its events do not say which agent calls
+		return response{}
+	}
+	wanted := c.host.Agent(strings.ToLower(in.Role))
+	// Where agents have no types, one could go on to review its own plan.
+	goesOn := wanted == "" && c.Playing.Agent == c.agentID && c.Playing.Turn != in.Turn
+	if c.agentID == "" || goesOn || wanted != "" && c.agent != wanted {
+		return response{verdict: deny, reason: fmt.Sprintf("ralplan: only %s may play this role. The parent learns from resume which to start.", cmp.Or(wanted, "a fresh sub-agent"))}
+	}
+	if wanted == "" && c.tool.name == host.SubmitTool && !c.Since.IsZero() {
+		c.Playing = playing{c.agentID, in.Turn}
 	}
 	return response{}
 }

@@ -49,7 +49,7 @@ func (p payload) event(h host.Host) event {
 		// A wake-up that an agent has scheduled arrives as a prompt too, and so does a <task-notification>.
 		byPerson: p.AgentID == "" && slices.Contains([]string{"", "user", "sdk"}, p.Source) && !strings.HasPrefix(prompt, "<"),
 		tool:     tool{name, ours, p.ToolInput}, result: string(p.ToolResponse),
-		inSubagent: p.AgentID != "", agent: p.AgentType, heldOpen: p.StopHookActive,
+		agentID: p.AgentID, agent: p.AgentType, heldOpen: p.StopHookActive,
 	}
 }
 

@@ -24,12 +24,15 @@ const pollInterval = time.Second
 // advance has a process of its own drive the run, so that neither a call's time
 // limit nor the end of the conversation costs a turn. It waits as long as it may.
 func (c *call) advance(ctx context.Context, id string, flags []planning.Flag) (string, error) {
-	run, err := c.driver.Store.Load(id)
+	report, err := planning.Describe(c.driver.Repo, id)
 	if err != nil {
 		return "", err
 	}
+	if report.Status == planning.Waiting && len(flags) == 0 {
+		return c.handOver(ctx, id)
+	}
 	var ended <-chan error
-	if run.End == nil && !c.driver.Store.Busy(id) {
+	if report.Source.End == nil && !c.driver.Store.Busy(id) {
 		if ended, err = c.startDriver(id, flags); err != nil {
 			return "", err
 		}
@@ -56,6 +59,18 @@ func (c *call) advance(ctx context.Context, id string, flags []planning.Flag) (s
 	return c.report(id)
 }
 
+// handOver reports a turn that is the host's. A driver would only write a brief that nobody reads.
+func (c *call) handOver(ctx context.Context, id string) (string, error) {
+	journal, err := c.driver.Store.Acquire(ctx, id)
+	if err != nil {
+		return "", err
+	}
+	if err := errors.Join(journal.Publish(), journal.Close()); err != nil {
+		return "", err
+	}
+	return c.report(id)
+}
+
 func (c *call) report(id string) (string, error) {
 	next, err := guide.Next(c.driver.Repo, c.Host, id)
 	return c.withNotes(next), err
@@ -63,6 +78,14 @@ func (c *call) report(id string) (string, error) {
 
 func (c *call) withNotes(report string) string {
 	return strings.Join(append([]string{report}, c.notes...), "\n")
+}
+
+func (c *call) keepAddress(id string, flags []planning.Flag) {
+	for _, flag := range flags {
+		if "--"+flag.Name == host.AddressFlag {
+			c.addresses.Store(id, flag.Value)
+		}
+	}
 }
 
 // startDriver runs `ralplan resume`. The channel gets any failure that came too early for the journal.
@@ -73,16 +96,12 @@ func (c *call) startDriver(id string, flags []planning.Flag) (<-chan error, erro
 	}
 	args := []string{"resume", id, "--json"}
 	for _, flag := range flags {
-		switch arg := "--" + flag.Name + "=" + flag.Value; "--" + flag.Name {
-		case host.AddressFlag:
-			c.addresses.Store(id, arg)
-		case "--max-rounds": // fixed when the run started
-		default:
-			args = append(args, arg)
+		if flag.Name != "max-rounds" { // fixed when the run started
+			args = append(args, "--"+flag.Name+"="+flag.Value)
 		}
 	}
 	if address, ok := c.addresses.Load(id); ok {
-		args = append(args, address.(string))
+		args = append(args, host.AddressFlag+"="+address.(string))
 	}
 	cmd := proc.Detached(self, args...)
 	// Progress goes nowhere: on a pipe, it would end the process once we are gone.

@@ -51,7 +51,8 @@ func (c *call) plan(ctx context.Context, in planInput) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("no run was started: %w", err)
 	}
-	return c.advance(ctx, id, flags.Settings)
+	c.keepAddress(id, flags.Settings)
+	return c.advance(ctx, id, nil) // the journal holds the other flags
 }
 
 func (c *call) flags(line string) (Flags, error) {
@@ -100,6 +101,7 @@ func (c *call) resume(ctx context.Context, in resumeInput) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	c.keepAddress(id, flags.Settings)
 	return c.advance(ctx, id, flags.Settings)
 }
 

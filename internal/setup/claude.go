@@ -1,6 +1,10 @@
 package setup
 
 import (
+	"cmp"
+	"encoding/json"
+	"os"
+	"path/filepath"
 	"strings"
 
 	"ralplan/internal/consensus"
@@ -43,4 +47,16 @@ func claudePlugin(command string) []file {
 		files = append(files, file{"agents/" + string(role) + ".md", markdown("agent.md", page{string(role), role, strings.Join(tools, ", ")})})
 	}
 	return files
+}
+
+// claudeTrusts reports whether the user has said yes to this very folder.
+// Until then Claude Code skips a project's plugin.
+func claudeTrusts(root string) bool {
+	home, _ := os.UserHomeDir()
+	var state struct {
+		Projects map[string]struct{ HasTrustDialogAccepted bool }
+	}
+	data, _ := os.ReadFile(filepath.Join(cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), home), ".claude.json"))
+	_ = json.Unmarshal(data, &state) // without the file, nothing is trusted
+	return state.Projects[filepath.ToSlash(root)].HasTrustDialogAccepted
 }

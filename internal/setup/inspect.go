@@ -82,6 +82,9 @@ func (t Target) Problems() []string {
 	if i := slices.IndexFunc(changes, func(c Change) bool { return c.Action != Keep }); i >= 0 {
 		problems = append(problems, fmt.Sprintf("%s is missing or out of date; run `%s`", changes[i].Path, command))
 	}
+	if t.Host == host.Claude && !t.User && !claudeTrusts(t.Root) {
+		problems = append(problems, "Claude Code does not trust this project yet, so it skips the plugin; start it here, say yes, and type /reload-plugins")
+	}
 	if t.Host == host.Codex {
 		problems = append(problems, t.codexProblems()...)
 	}

@@ -8,6 +8,8 @@ import (
 	"ralplan/internal/modeltest"
 )
 
+const mostSteps = 50 // so that a broken run ends
+
 // Hosted plays a conversation in which /ralplan was typed: a parent that starts
 // the run and does what each result says, and its sub-agents. Roles plays the
 // roles, in a sub-agent or headless.
@@ -17,7 +19,7 @@ func Hosted(task, flags string, roles modeltest.Script) modeltest.Script {
 		if role, _ := request.Turn(); role != "" {
 			return roles(request)
 		}
-		if match := errand.FindStringSubmatch(request.Prompt); match != nil {
+		if match := errand.FindStringSubmatch(opening(request)); match != nil {
 			return subagent(request, match[1], match[2], roles)
 		}
 		if len(request.Results) == 0 {
@@ -25,6 +27,16 @@ func Hosted(task, flags string, roles modeltest.Script) modeltest.Script {
 		}
 		return follow(request)
 	}
+}
+
+// opening is a conversation up to its first report. Only a sub-agent's names a turn.
+func opening(request modeltest.Request) string {
+	var all strings.Builder
+	for _, block := range request.Blocks {
+		all.WriteString(block.JSON)
+	}
+	before, _, _ := strings.Cut(all.String(), "ralplan run ")
+	return before
 }
 
 // follow does what the latest report says, be it a tool's result or a hook's note.
@@ -35,9 +47,14 @@ func follow(request modeltest.Request) modeltest.Step {
 			result = strings.ReplaceAll(block.JSON[at:], `\"`, `"`)
 		}
 	}
-	const mostSteps = 50 // so that a broken run ends
 	if match := regexp.MustCompile(`Start (\S+) in the foreground with the prompt "(.*?)"`).FindStringSubmatch(result); match != nil && len(request.Results) < mostSteps {
 		return modeltest.Use(modeltest.Tool("Agent", "subagent_type", match[1], "description", match[1], "prompt", match[2], "run_in_background", false))
+	}
+	if match := regexp.MustCompile(`no history and the prompt "(.*?turn \w+\.(\d+).*?)"`).FindStringSubmatch(result); match != nil && len(request.Results) < mostSteps {
+		if name := "turn_" + match[2]; !request.Holds(name) {
+			return modeltest.Use(modeltest.Tool("spawn_agent", "task_name", name, "message", match[1], "fork_turns", "none"))
+		}
+		return modeltest.Use(modeltest.Tool("wait_agent", "timeout_ms", 120_000))
 	}
 	if match := regexp.MustCompile(`ralplan run (\w+): running`).FindStringSubmatch(result); match != nil {
 		return modeltest.Use(modeltest.Tool("resume", "run", match[1]))
@@ -50,8 +67,12 @@ func subagent(request modeltest.Request, turn, role string, roles modeltest.Scri
 	if len(request.Results) == 0 {
 		return modeltest.Use(modeltest.Tool("brief", "turn", turn, "role", role))
 	}
-	if last := request.Results[len(request.Results)-1]; last.IsError || strings.HasPrefix(last.Text, "Accepted.") {
-		return modeltest.Say(last.Text[strings.IndexByte(last.Text, '\n')+1:])
+	last := request.Results[len(request.Results)-1]
+	if _, next, accepted := strings.Cut(last.Text, "the agent that started you:\n"); accepted {
+		return modeltest.Say(next)
+	}
+	if last.IsError || request.Steps > mostSteps {
+		return modeltest.Say(last.Text)
 	}
 	request.Prompt, request.Results, request.Steps = request.Results[0].Text, request.Results[1:], request.Steps-1
 	step := roles(request)
