@@ -15,16 +15,22 @@ const (
 	gitRefNames = "list all remotes verbose contains no-contains merged no-merged points-at sort format count color no-color show-current"
 )
 
-func proveGit(args []word) error {
+// withoutGitOptions drops the harmless options that stand before git's command.
+func withoutGitOptions(args []word) []word {
 	for len(args) > 1 {
-		if args[0].is("-C") && args[1].exact {
+		switch {
+		case args[0].is("-C") && args[1].exact:
 			args = args[2:]
-		} else if args[0].is("--no-pager") || args[0].is("-P") || args[0].is("--no-optional-locks") {
+		case args[0].is("--no-pager") || args[0].is("-P") || args[0].is("--no-optional-locks"):
 			args = args[1:]
-		} else {
-			break
+		default:
+			return args
 		}
 	}
+	return args
+}
+
+func proveGit(args []word) error {
 	show := usage{letters: gitShowLetters, names: gitShowNames}.prove
 	reading := usage{letters: "lz", names: "global local system show-origin show-scope"}.prove
 	commands := map[string]proof{
@@ -52,7 +58,7 @@ func proveGit(args []word) error {
 		"config":       subcommands(each(map[string]proof{}, "--get --get-all --get-regexp --list -l", reading)),
 		"--version":    atMost(0),
 	}
-	return subcommands(each(commands, "log show diff diff-tree rev-list", show))(args)
+	return subcommands(each(commands, "log show diff diff-tree rev-list", show))(withoutGitOptions(args))
 }
 
 // listing is for branch and tag, which create the name that they are given unless they list.
