@@ -9,7 +9,6 @@ import (
 	"regexp"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/rogpeppe/go-internal/txtar"
 
@@ -71,6 +70,18 @@ func TestRealWorkersCarryOutTheDemoPlan(t *testing.T) {
 	})
 }
 
+// signalOnceWritten stops a run as soon as a file fits the pattern.
+func (p *project) signalOnceWritten(signal os.Signal, pattern string, args []string) {
+	p.t.Helper()
+	term := p.inTerminal(args...)
+	term.until(func() bool {
+		written, _ := filepath.Glob(pattern)
+		return len(written) > 0
+	})
+	must(p.t, term.cmd.Process.Signal(signal))
+	<-term.ended
+}
+
 func TestRealWorkersPauseAndResume(t *testing.T) {
 	forClients(t, func(t *testing.T, s *sandbox, client string) {
 		t.Helper()
@@ -81,17 +92,31 @@ func TestRealWorkersPauseAndResume(t *testing.T) {
 
 		// A sandbox that is killed in mid-command cannot tidy the tree.
 		model.Play(works(client, func(string) string { return "echo half >f1.txt; sleep 600" }))
-		cmd := p.command("ralplan", args...)
-		must(t, cmd.Start())
-		for written := []string(nil); len(written) == 0; time.Sleep(20 * time.Millisecond) {
-			written, _ = filepath.Glob(filepath.Join(p.home, ".local/state/ralplan/*/*/trees/*/f1.txt"))
-		}
-		must(t, cmd.Process.Signal(os.Kill))
-		_ = cmd.Wait()
+		p.signalOnceWritten(os.Kill, filepath.Join(p.home, ".local/state/ralplan/*/*/trees/*/f1.txt"), args)
 
 		model.Play(works(client, func(task string) string { return fmt.Sprintf("echo done >>f%s.txt", task) }))
 		p.wantTasks(decode[execute.Report](p.ralplan(args...).wantExit(0)), "done done/1")
 		p.wantSame("the work", p.git("show", workBranch+":f1.txt"), "half done")
 		p.wantBranch(1, "f1.txt")
+	})
+}
+
+func TestRealWorkersHereLeaveNoLitter(t *testing.T) {
+	forClients(t, func(t *testing.T, s *sandbox, client string) {
+		t.Helper()
+		p := projectIn(s, workDraft(fileTask(1), fileTask(2)))
+		model := p.withModel(works(client, func(string) string { return "echo half >f1.txt; sleep 600" }))
+		args := []string{"ralph", "--here", "--no-review", "--worker", client, "--json"}
+		for _, signal := range []os.Signal{os.Interrupt, os.Kill} {
+			_ = os.Remove(p.path("f1.txt"))
+			p.signalOnceWritten(signal, p.path("f1.txt"), args)
+		}
+
+		model.Play(works(client, func(task string) string {
+			return fmt.Sprintf("echo done >>f%s.txt; git add -A; git commit -m mine", task)
+		}))
+		p.wantTasks(decode[execute.Report](p.ralplan(args...).wantExit(0)), "done done/1 done/1")
+		p.wantBranch(2, "f1.txt f2.txt")
+		p.wantSame("untracked", p.git("ls-files", "--others", "--directory"), ".omc/")
 	})
 }

@@ -46,6 +46,22 @@ func TestTeamNeverRunsTwoTasksOnOneFile(t *testing.T) {
 	p.wantWithin(p.git("show", workBranch+":base.txt"), "third line\n1\n2\n3")
 }
 
+func TestTeamLosesNoWorkToTheUsersGitSettings(t *testing.T) {
+	for _, setting := range []string{"sparse-checkout set near", "sparse-checkout set --sparse-index near", "config core.ignoreStat true", "config core.splitIndex true"} {
+		t.Run(setting, func(t *testing.T) {
+			p := newProject(t, workDraft(fileTask(1), fileTask(2), fileTask(3, 1, 2)))
+			for _, id := range []string{"1", "2", "3"} {
+				p.write("far/old"+id, "old")
+			}
+			p.git("add", "far")
+			p.git("commit", "-qm", "far")
+			p.git(strings.Fields(setting)...)
+			p.execute(0, "team", meet+afterTaskOne+creates+"; mkdir -p far; echo x >far/old$RALPLAN_TASK; echo x >far/new$RALPLAN_TASK")
+			p.wantBranch(3, "f1.txt f2.txt f3.txt far/new1 far/new2 far/new3 far/old1 far/old2 far/old3")
+		})
+	}
+}
+
 // BenchmarkTeam reports team's time as a share of ralph's, for six independent tasks and three workers.
 func BenchmarkTeam(b *testing.B) {
 	for _, seconds := range []string{"1", "3"} {

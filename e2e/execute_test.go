@@ -223,6 +223,17 @@ func TestExecutionNeverCommitsWhatWasIgnored(t *testing.T) {
 	}
 }
 
+func TestExecutionHereLeadsBackToADetachedHead(t *testing.T) {
+	p := newProject(t, workDraft(fileTask(1)))
+	p.git("switch", "-q", "--detach")
+	p.git("tag", workBranch)
+	next := decode[struct{ Next []struct{ Command string } }](p.ralplan(executeArgs("ralph", creates, "--here", "--json")...).wantExit(0)).Next
+	for _, step := range next {
+		p.run("sh", "-c", step.Command).wantExit(0).wantOutput("f1.txt")
+	}
+	p.wantSame("the merge", p.git("branch", "--show-current")+p.read("f1.txt"), "done")
+}
+
 func TestExecutionHereStopsWhenTheUserSwitchesBranches(t *testing.T) {
 	task := fileTask(1)
 	task.Criteria[0].Run = "test -f f1.txt && git switch -q main && false"

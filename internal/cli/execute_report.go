@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -50,7 +49,11 @@ func (r executionResult) nextSteps(again string, here bool) []tui.Step {
 	diff := tui.Step{Command: fmt.Sprintf("git diff %.7s..%s", r.Base, branch), Purpose: "see the change"}
 	merge := tui.Step{Command: "git merge " + branch, Purpose: "take it"}
 	if here {
-		merge.Command = "git switch " + quoted(cmp.Or(r.From, "-")) + " && " + merge.Command
+		back := quoted(r.From)
+		if r.From == "" {
+			back = fmt.Sprintf("--detach %.7s", r.Base)
+		}
+		merge.Command = "git switch " + back + " && " + merge.Command
 	}
 	revise := suggest("revise "+quoted(r.Plan)+" "+quoted(r.feedback()), "have the plan changed, or edit it yourself")
 	approve := suggest("approve "+quoted(r.Plan), "approve it again")

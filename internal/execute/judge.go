@@ -13,6 +13,9 @@ import (
 
 // judge lands the work or sends it back. What the worker said plays no part.
 func (t *task) judge(ctx context.Context) error {
+	if !t.tree.Exists() {
+		return fmt.Errorf("the work tree of task %d was removed while its worker ran; run this again for a new one", t.ID)
+	}
 	if marked := t.tree.Marked(t.Conflicts); len(marked) > 0 {
 		return t.fail(Failure{Reason: "Conflict markers are left in " + listed(marked) + "."})
 	}

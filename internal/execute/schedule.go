@@ -44,13 +44,17 @@ func (e *Execution) schedule(ctx context.Context) (Status, error) {
 		// Tasks that are under way go on to their end, whatever halts the others.
 		o := <-outcomes
 		running--
+		broke := o.err != nil && !errors.Is(o.err, errSetup)
+		if broke {
+			open, halt = false, cmp.Or(halt, o.err)
+		}
 		switch t := o.task; {
-		case o.err != nil && !errors.Is(o.err, errSetup):
-			t.status, open, halt = statusOf(ctx, o.err), false, cmp.Or(halt, o.err)
-			e.tell(t.step(t.status, string(t.status)))
 		case t.finished():
 			t.status = Done
 			e.tell(t.step(Done, "done"))
+		case broke:
+			t.status = statusOf(ctx, o.err)
+			e.tell(t.step(t.status, string(t.status)))
 		default:
 			// With --here the failed work stays in the one tree that there is.
 			t.status, open = Failed, open && o.err == nil && !e.Here

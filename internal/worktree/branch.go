@@ -22,7 +22,7 @@ func (c *Clone) Branch(name string) Branch { return Branch{c, name} }
 
 // FreeBranch returns a branch named folder/name, or nearly so, that does not exist yet.
 func (c *Clone) FreeBranch(ctx context.Context, folder, name string) (Branch, error) {
-	out, err := git.Run(ctx, c.Root, "for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads/")
+	out, err := git.Run(ctx, c.Root, "for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads/", "refs/tags/")
 	taken := strings.Fields(strings.ToLower(out))
 	stem := folder + "/" + name
 	if slices.Contains(taken, folder) { // git cannot have both a and a/b

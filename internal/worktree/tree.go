@@ -56,8 +56,21 @@ func (t *Tree) Replay(ctx context.Context, commit, onto string) (conflicts []str
 			return nil, pickErr
 		}
 	}
+	if err := t.writeSparse(ctx); err != nil {
+		return nil, err
+	}
 	_, err = t.git(ctx, "reset", "--quiet")
 	return conflicts, err
+}
+
+// writeSparse writes the staged files that a sparse checkout leaves out, since only files count as work.
+func (t *Tree) writeSparse(ctx context.Context) error {
+	out, err := t.git(ctx, "diff-index", "--cached", "-z", "--name-only", "--diff-filter=AMT", "HEAD", "--")
+	absent := slices.DeleteFunc(git.Fields(out), func(path string) bool { return t.stamp(path) != absentStamp })
+	if err == nil && len(absent) > 0 {
+		_, err = t.git(ctx, append([]string{"--literal-pathspecs", "checkout", "--quiet", "--ignore-skip-worktree-bits", "--"}, absent...)...)
+	}
+	return err
 }
 
 // Marked returns those of the files that still hold a conflict marker.
@@ -69,13 +82,13 @@ func (t *Tree) Marked(paths []string) []string {
 	})
 }
 
-// SyncIndex makes the index agree with HEAD, but for the spared paths.
+// SyncIndex makes the checkout's own index agree with HEAD, but for the spared paths.
 func (t *Tree) SyncIndex(ctx context.Context, spared ...string) error {
 	args := []string{"reset", "--quiet", "HEAD", "--", "."}
 	for _, path := range spared {
 		args = append(args, ":(exclude,literal)"+path)
 	}
-	_, err := t.git(ctx, args...)
+	_, err := change(ctx, t.Dir, args...)
 	return err
 }
 
@@ -83,15 +96,19 @@ func (t *Tree) git(ctx context.Context, args ...string) (string, error) {
 	return change(ctx, t.Dir, t.pinned(args)...)
 }
 
+// pinned points git at the tree, with an index that is one file, lists every path and overlooks no change.
 func (t *Tree) pinned(args []string) []string {
-	return append([]string{"--git-dir=" + t.GitDir, "--work-tree=" + t.Dir}, args...)
+	return append([]string{"--git-dir=" + t.GitDir, "--work-tree=" + t.Dir,
+		"-c", "core.splitIndex=false", "-c", "index.sparse=false", "-c", "core.ignoreStat=false"}, args...)
 }
+
+const absentStamp = "absent"
 
 // stamp changes whenever the file is written.
 func (t *Tree) stamp(path string) string {
 	info, err := os.Lstat(filepath.Join(t.Dir, path))
 	if err != nil {
-		return "absent"
+		return absentStamp
 	}
 	return fmt.Sprint(info.Size(), info.Mode(), info.ModTime().UnixNano())
 }

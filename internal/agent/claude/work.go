@@ -5,10 +5,10 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"ralplan/internal/agent"
 	"ralplan/internal/agent/client"
@@ -65,8 +65,8 @@ func Work(ctx context.Context, job agent.Job) error {
 	}
 	answer, err := s.run(ctx)
 	// The sandbox leaves these folders behind, and only empty ones are removed.
-	if os.Remove(filepath.Join(job.Dir, ".claude", ".cc-writes")) == nil {
-		_ = os.Remove(filepath.Join(job.Dir, ".claude"))
+	if syscall.Rmdir(filepath.Join(job.Dir, ".claude", ".cc-writes")) == nil {
+		_ = syscall.Rmdir(filepath.Join(job.Dir, ".claude"))
 	}
 	if err != nil {
 		return err

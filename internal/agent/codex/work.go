@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"ralplan/internal/agent"
 	"ralplan/internal/agent/client"
@@ -50,6 +51,10 @@ func Work(ctx context.Context, job agent.Job) error {
 		return nil
 	}}
 	answer, err := s.run(ctx)
+	// A sandbox that was stopped leaves these folders behind, and only empty ones are removed.
+	for _, name := range []string{".agents", ".aws", ".codex"} {
+		_ = syscall.Rmdir(filepath.Join(job.Dir, name))
+	}
 	if err != nil {
 		return err
 	}
