@@ -43,8 +43,9 @@ func TestRealWorkersCarryOutTheDemoPlan(t *testing.T) {
 	}
 	forClients(t, func(t *testing.T, s *sandbox, client string) {
 		t.Helper()
-		s.setenv("GOFLAGS=-trimpath -vet=off") // so that the work trees share what is compiled
-		s.write(workPlan, files["plan.md"])
+		s.setenv("GOFLAGS=-trimpath") // so that the work trees share what is compiled
+		demo := decode[struct{ Plan string }](s.ralplan("demo", "--json").wantExit(0))
+		s.dir = filepath.Join(demo.Plan, "../../..")
 		s.ralplan("approve", "--yes").wantExit(0)
 		// go list writes to the build cache, as a build does, at a fraction of the cost.
 		model := s.withModel(works(client, func(task string) string {
