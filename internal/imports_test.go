@@ -19,6 +19,7 @@ var layers = []string{
 	"agent/api agent/claude agent/codex approval role store",
 	"backend comments",
 	"execute planning",
+	"guide",
 	"demo hook setup tui web",
 	"mcp",
 	"cli",
