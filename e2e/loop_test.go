@@ -3,6 +3,7 @@ package e2e
 import (
 	"encoding/json"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -199,9 +200,32 @@ func TestLoopDoesNotWriteThroughALinkInAClone(t *testing.T) {
 	for _, name := range []string{".omc/ralplan-state.json", scenario.PlanPath} {
 		must(t, os.Symlink(s.path("../precious"), s.path(name)))
 	}
+	must(t, os.MkdirAll(s.path(".omc/ralplan"), 0o755))
+	must(t, os.Symlink(s.path("../absent"), s.path(".omc/ralplan/plans.lock")))
 	s.planOnHost()
 	if got := s.read("../precious"); got != "mine" {
 		t.Errorf("the link's target now holds %q", got)
+	}
+	if _, err := os.Stat(s.path("../absent")); err == nil {
+		t.Error("a file was made outside the repository")
+	}
+}
+
+func TestLoopFollowsOnlyTheUsersOwnLinkOutOfTheRepository(t *testing.T) {
+	t.Parallel()
+	for _, name := range []string{".omc", ".omc/plans", ".omc/ralplan"} {
+		s := newShop(t)
+		must(t, os.MkdirAll(filepath.Dir(s.path(name)), 0o755))
+		must(t, os.Mkdir(s.path("../elsewhere"), 0o755))
+		must(t, os.Symlink(s.path("../elsewhere"), s.path(name)))
+		s.run("git", "add", "-f", name).wantExit(0)
+		s.ralplan(scenario.Task, "--backend", "host").wantExit(2).wantOutput(name + " is a link")
+		if written, _ := os.ReadDir(s.path("../elsewhere")); len(written) > 0 {
+			t.Errorf("wrote %v through %s", written, name)
+		}
+		s.run("git", "rm", "--cached", name).wantExit(0)
+		s.ralplan("approve", "--yes", s.planOnHost().Plan).wantExit(0)
+		s.ralplan("list", "--json").wantOutput(`"status": "approved"`)
 	}
 }
 

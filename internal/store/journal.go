@@ -31,7 +31,10 @@ func (s Store) Create(ctx context.Context, start Start) (*Journal, error) {
 		return nil, err
 	}
 	id := strings.ToLower(rand.Text()[:8])
-	if err := s.KeepOutOfGit(); err != nil {
+	if err := s.refuseForeignFolders(ctx); err != nil {
+		return nil, err
+	}
+	if err := s.keepOutOfGit(); err != nil {
 		return nil, err
 	}
 	if err := atomicfile.Write(s.runFile(id, journalSuffix), line); err != nil {
@@ -40,8 +43,8 @@ func (s Store) Create(ctx context.Context, start Start) (*Journal, error) {
 	return s.Acquire(ctx, id)
 }
 
-// KeepOutOfGit makes the folder of journals, which git then ignores.
-func (s Store) KeepOutOfGit() error {
+// keepOutOfGit makes the folder of journals, which git then ignores.
+func (s Store) keepOutOfGit() error {
 	ignore := s.Path(journalFolder + "/.gitignore")
 	if _, err := os.Lstat(ignore); err == nil {
 		return nil
@@ -55,6 +58,9 @@ func (s Store) KeepOutOfGit() error {
 // Acquire opens a run for writing, or returns a BusyError.
 func (s Store) Acquire(ctx context.Context, id string) (*Journal, error) {
 	if _, err := s.Load(id); err != nil {
+		return nil, err
+	}
+	if err := s.refuseForeignFolders(ctx); err != nil {
 		return nil, err
 	}
 	lock, err := s.lock(ctx, id)

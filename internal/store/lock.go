@@ -30,6 +30,7 @@ func (e BusyError) Error() string {
 func (s Store) lock(ctx context.Context, name string) (*flock.Flock, error) {
 	patience, cancel := context.WithTimeout(ctx, lockPatience)
 	defer cancel()
+	unlink(s.runFile(name, lockSuffix))
 	lock := flock.New(s.runFile(name, lockSuffix))
 	switch locked, err := lock.TryLockContext(patience, lockRetry); {
 	case locked:

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path"
 	"slices"
@@ -74,11 +73,4 @@ func (s Store) holds(file File) bool {
 func (s Store) taken(name string) bool {
 	_, err := os.Lstat(s.Path(name))
 	return err == nil
-}
-
-// unlink removes a symbolic link, which a cloned repository may have aimed anywhere.
-func unlink(path string) {
-	if info, err := os.Lstat(path); err == nil && info.Mode()&fs.ModeSymlink != 0 {
-		_ = os.Remove(path)
-	}
 }
