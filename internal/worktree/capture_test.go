@@ -116,7 +116,7 @@ func describe(t *testing.T, dir string) string {
 		}
 		info, err := entry.Info()
 		content, _ := os.ReadFile(filepath.Join(dir, path))
-		description += fmt.Sprintln(path, info.Mode(), content)
+		description += fmt.Sprintln(path, info.Mode(), string(content))
 		return err
 	})
 	if err = errors.Join(statusErr, err); err != nil {
