@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"bytes"
+	"encoding/base64"
 	"fmt"
 	"io"
 	"net/http"
@@ -152,7 +153,12 @@ func TestCodexOnItsOwnLogin(t *testing.T) {
 
 	other := modeltest.Start(scenario.Script)
 	defer other.Close()
-	s.setenv("OPENAI_BASE_URL=" + other.URL + "/v1")
+	s.setenv("OPENAI_BASE_URL=" + other.URL)
+	askAnalyst(s, "codex").wantExit(0)
+	if len(other.Exchanges()) > 0 {
+		t.Error("a variable that Codex does not read won over its login")
+	}
+	must(t, os.Remove(filepath.Join(s.home, ".codex/auth.json")))
 	askAnalyst(s, "codex").wantExit(0)
 	if got := other.Exchanges()[0].Header.Get("Authorization"); got != "" {
 		t.Errorf("another server was sent %q", got)
@@ -160,6 +166,53 @@ func TestCodexOnItsOwnLogin(t *testing.T) {
 
 	s.setenv("OPENAI_BASE_URL=" + strings.Replace(other.URL, "//", "//me:hunter2hunter2@", 1))
 	askAnalyst(s, "codex").wantExit(2).wantOutput("holds a key")
+}
+
+// The login is a file of the client's own, and no key is set.
+func TestClientOnAStoredSubscription(t *testing.T) {
+	forClients(t, func(t *testing.T, s *sandbox, client string) {
+		server := modeltest.Start(scenario.Script)
+		defer server.Close()
+		token := "dummy-subscription"
+		if client == "claude" {
+			s.setenv("ANTHROPIC_BASE_URL=" + server.URL)
+			s.write(filepath.Join(s.home, ".claude/.credentials.json"), fmt.Sprintf(`{"claudeAiOauth": {"accessToken": %q, "refreshToken": "dummy",
+				"expiresAt": %d, "scopes": ["user:inference", "user:profile"], "subscriptionType": "max"}}`, token, time.Now().Add(24*time.Hour).UnixMilli()))
+		} else {
+			claims := fmt.Appendf(nil, `{"exp": %d, "https://api.openai.com/auth": {"chatgpt_plan_type": "plus", "chatgpt_account_id": "dummy"}}`, time.Now().Add(24*time.Hour).Unix())
+			token = "e30." + base64.RawURLEncoding.EncodeToString(claims) + ".dummy"
+			// To its built-in provider, Codex would send this login's requests in zstd.
+			s.write(filepath.Join(s.home, ".codex/config.toml"), fmt.Sprintf("chatgpt_base_url = '%s'\nmodel_provider = 'plain'\n"+
+				"model_providers.plain = {name = 'Plain', base_url = '%[1]s/v1', requires_openai_auth = true}\n", server.URL))
+			s.write(filepath.Join(s.home, ".codex/auth.json"), fmt.Sprintf(`{"auth_mode": "chatgpt", "last_refresh": %q,
+				"tokens": {"id_token": %q, "access_token": %[2]q, "refresh_token": "dummy", "account_id": "dummy"}}`, time.Now().Format(time.RFC3339), token))
+		}
+		s.ralplan(scenario.Task, "--json").wantOutput("Using " + client).wantConsensus()
+		for _, e := range server.Exchanges() {
+			if got := e.Header.Get("Authorization"); got != "Bearer "+token {
+				t.Errorf("the login was %q", got)
+			}
+		}
+		if refused := server.Refused(); refused != nil {
+			t.Errorf("the server refused %q", refused)
+		}
+	})
+}
+
+func TestKeyWithALineEnd(t *testing.T) {
+	t.Parallel()
+	for _, spec := range modelBackends {
+		t.Run(spec, func(t *testing.T) {
+			t.Parallel()
+			s := newShop(t)
+			server := s.withBackends(scenario.Script, spec)
+			s.setenv("ANTHROPIC_API_KEY="+anthropicKey+"\r\n", "OPENAI_API_KEY="+openAIKey+"\r\n", "RALPLAN_API_KEY="+compatibleKey+"\r\n")
+			askAnalyst(s, spec).wantExit(0)
+			if header := fmt.Sprint(server.Exchanges()[0].Header); spec != "ollama:local" && !strings.Contains(header, "-key-0123456789]") {
+				t.Errorf("sent %s", header)
+			}
+		})
+	}
 }
 
 func TestClientThatCannotStartSaysWhy(t *testing.T) {

@@ -4,13 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"strings"
-	"sync"
-
-	"github.com/charmbracelet/x/ansi"
-
-	"ralplan/internal/text"
 )
 
 // Unwrap takes this turn's reply out of a model's final answer, without nulls.
@@ -26,7 +20,13 @@ func (b Brief) Unwrap(answer string) (json.RawMessage, error) {
 		return nil, &Failure{Kind: Malformed, Message: fmt.Sprintf(
 			"the answer is not a whole JSON object of the form {%q: {...}}; it reads %q", b.Reply, Excerpt(answer))}
 	}
-	reply := DropNulls(replies[b.Reply])
+	reply := replies[b.Reply]
+	// No grammar holds most models' tool calls, and they may quote a large object.
+	var quoted string
+	if json.Unmarshal(reply, &quoted) == nil && json.Valid([]byte(quoted)) {
+		reply = json.RawMessage(quoted)
+	}
+	reply = DropNulls(reply)
 	if !bytes.HasPrefix(reply, []byte("{")) {
 		return nil, &Failure{Kind: Malformed, Message: fmt.Sprintf("the JSON answer has no %q object, which this turn must fill", b.Reply)}
 	}
@@ -64,25 +64,4 @@ func dropNulls(value any) {
 			dropNulls(inner)
 		}
 	}
-}
-
-var limitNotice = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)^\W*(you('ve|’ve| have) (hit|reached) your [\w -]{0,30}limit|you('re|’re| are) out of [\w ]{0,20}(usage|credits)` +
-		`|(claude( ai)? usage|usage|weekly|session|\d+-hour) limit (reached|exceeded))`)
-})
-
-// IsLimitNotice reports whether a final answer is only the notice that some
-// clients and gateways send, as if it were a success, when an allowance is spent.
-func IsLimitNotice(answer string) bool {
-	return len(answer) < 400 && limitNotice().MatchString(answer)
-}
-
-// UsageLimit is the failure for a spent allowance, given the provider's words.
-func UsageLimit(notice string) *Failure {
-	return &Failure{Kind: Passing, Message: "usage limit reached: " + Excerpt(notice)}
-}
-
-// Excerpt shortens a provider's or a model's words to one printable line.
-func Excerpt(words string) string {
-	return ansi.Truncate(text.Printable(text.Line(words)), 300, "…")
 }

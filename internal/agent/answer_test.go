@@ -11,7 +11,8 @@ import (
 
 func TestUnwrap(t *testing.T) {
 	for answer, want := range map[string]string{
-		`{"critic": {"a": "<b>"}}`: `{"a":"<b>"}`,
+		`{"critic": {"a": "<b>"}}`:   `{"a":"<b>"}`,
+		`{"critic": "\n{\"a\": 1}"}`: `{"a":1}`,
 		`{"planner":null,"critic":{"a":null,"b":[{"c":null,"n":12345678901234567890}]}}`: `{"b":[{"n":12345678901234567890}]}`,
 		"Here it is:\n```json\n{\"critic\": {\"a\": \"승인\"}}\n```":                       `{"a":"승인"}`,
 		`{"critic": {"a": "You've hit your limit"}}`:                                     `{"a":"You've hit your limit"}`,
@@ -24,12 +25,13 @@ func TestUnwrap(t *testing.T) {
 
 func TestUnwrapClassesWhatIsNoReply(t *testing.T) {
 	for answer, want := range map[string]Kind{
-		"":                    Malformed,
-		"I approve.":          Malformed,
-		`{"critic": {"a": "`:  Malformed,
-		`{"planner": {}}`:     Malformed,
-		`{"critic": null}`:    Malformed,
-		`{"critic": "great"}`: Malformed,
+		"":                     Malformed,
+		"I approve.":           Malformed,
+		`{"critic": {"a": "`:   Malformed,
+		`{"planner": {}}`:      Malformed,
+		`{"critic": null}`:     Malformed,
+		`{"critic": "great"}`:  Malformed,
+		`{"critic": "{\"a\""}`: Malformed,
 		"The plan adds a usage limit, reached at 100 calls.": Malformed,
 		"You've hit your limit · resets 3pm (UTC)":           Passing,
 		"You’ve hit your usage limit. Try again at 8:00 PM.": Passing,

@@ -11,6 +11,11 @@ type Usage struct {
 	Unpriced bool `json:"unpriced,omitempty"`
 }
 
+// Inclusive converts from OpenAI's count of input, which includes the cache's.
+func Inclusive(input, read, written, output int64) Usage {
+	return Usage{Input: max(input-read-written, 0), CacheRead: read, CacheWrite: written, Output: output}
+}
+
 // Add returns the sum of two usages.
 func (u Usage) Add(more Usage) Usage {
 	return Usage{

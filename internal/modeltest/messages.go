@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -34,6 +35,10 @@ func parseMessages(r *Request) error {
 		return errors.New("max_tokens and messages are required")
 	case slices.Contains([]string{"enabled", "adaptive"}, body.Thinking.Type) && slices.Contains([]string{"any", "tool"}, body.ToolChoice.Type):
 		return errors.New("thinking may not be enabled when tool_choice forces tool use")
+	case body.Thinking.Type == "adaptive" && regexp.MustCompile(`claude-(3|[a-z]+-4([.-][015]\b|-\d{8}))`).MatchString(body.Model):
+		return errors.New("adaptive thinking is not supported on this model")
+	case body.MaxTokens > 32_000 && strings.Contains(body.Model, "claude-opus-4-1"):
+		return fmt.Errorf("max_tokens: %d > 32000, which is the maximum allowed number of output tokens", body.MaxTokens)
 	}
 	calls := unanswered{}
 	err := errors.Join(r.addTools(body.Tools), r.addMessage("system", body.System, calls))

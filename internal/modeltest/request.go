@@ -12,7 +12,7 @@ import (
 // Protocol is the API that a request used.
 type Protocol string
 
-// The protocols, named by the end of their paths.
+// The protocols, named by their paths under /v1.
 const (
 	Messages  Protocol = "messages"
 	Responses Protocol = "responses"

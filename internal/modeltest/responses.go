@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"regexp"
 	"strings"
 )
 
@@ -16,11 +17,16 @@ func parseResponses(r *Request) error {
 		Tools        []json.RawMessage
 		Text         struct{ Format format }
 		Input        json.RawMessage
+		Include      []string
+		Reasoning    struct{ Effort string }
 	}
 	if err := json.Unmarshal(r.Body, &body); err != nil {
 		return err
 	}
 	r.Model, r.stream = body.Model, body.Stream
+	if regexp.MustCompile(`gpt-4|gpt-5-chat`).MatchString(body.Model) && (len(body.Include) > 0 || body.Reasoning.Effort != "") {
+		return errors.New("encrypted content and reasoning.effort are not supported with this model")
+	}
 	err := errors.Join(r.addTools(body.Tools), r.setFormat(body.Text.Format))
 	r.addText("system", body.Instructions)
 	r.addBlock(encode(object{"instructions": body.Instructions, "format": body.Text.Format.Schema}))
@@ -35,10 +41,10 @@ func (r *Request) addItems(items []json.RawMessage) error {
 	calls, speaking := unanswered{}, false
 	for _, raw := range items {
 		var item struct {
-			Type, Role, ID  string
-			CallID          string `json:"call_id"`
-			Content, Output content
-			Tools           []json.RawMessage
+			Type, Role, ID, Status string
+			CallID                 string `json:"call_id"`
+			Content, Output        content
+			Tools                  []json.RawMessage
 		}
 		err := json.Unmarshal(raw, &item)
 		isCall := strings.HasSuffix(item.Type, "_call")
@@ -48,6 +54,8 @@ func (r *Request) addItems(items []json.RawMessage) error {
 				return err
 			}
 			continue
+		case item.Type == "reasoning" && item.Status != "":
+			return errors.New("unknown parameter: 'input[].status'")
 		case isCall:
 			calls[item.CallID] = true
 		case strings.HasSuffix(item.Type, "_output"):
@@ -70,7 +78,7 @@ func (r *Request) addItems(items []json.RawMessage) error {
 
 // responseItems opens with a reasoning item, which a client should send back.
 func responseItems(out response) []object {
-	items := []object{{"type": "reasoning", "id": "rs_" + out.id, "summary": []object{}, "encrypted_content": "reasoning-" + out.id}}
+	items := []object{{"type": "reasoning", "id": "rs_" + out.id, "status": "completed", "summary": []object{}, "encrypted_content": "reasoning-" + out.id}}
 	if out.text != "" {
 		part := object{"type": "output_text", "text": out.text, "annotations": []object{}}
 		if out.fault == Refusal {

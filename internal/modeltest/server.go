@@ -90,7 +90,7 @@ func (s *Server) serve(w http.ResponseWriter, raw *http.Request) {
 		return
 	}
 	for protocol, d := range dialects {
-		if raw.Method == http.MethodPost && strings.HasSuffix(raw.URL.Path, "/"+string(protocol)) {
+		if raw.Method == http.MethodPost && raw.URL.Path == "/v1/"+string(protocol) {
 			s.answer(w, raw, d, Request{Protocol: protocol, Header: raw.Header, Body: body})
 			return
 		}

@@ -28,6 +28,11 @@ func TestRefusesWhatTheAPIsRefuse(t *testing.T) {
 		{Responses, strict(`"additionalProperties":false,"properties":{"a":{"type":"string"}},"required":["a"]`), ""},
 		{Responses, strict(`"additionalProperties":false,"properties":{"a":{"type":"string"}}`), "'required'"},
 		{Responses, strict(`"additionalProperties":false,"properties":{"a":{"type":"object"}},"required":["a"]`), "'additionalProperties'"},
+		{Messages, `{"model":"claude-haiku-4.5","thinking":{"type":"adaptive"},` + message(short)[1:], "adaptive"},
+		{Responses, `{"model":"gpt-4.1","input":"a","include":["reasoning.encrypted_content"]}`, "encrypted content"},
+		{Responses, `{"input":[{"type":"reasoning","status":"completed"}]}`, "status"},
+		{Responses, strict(`"additionalProperties":false,"required":["a"],"properties":{"a":` +
+			strings.Repeat(`{"type":"array","items":`, 10) + `{"type":"string"}` + strings.Repeat("}", 11)), "nesting"},
 		{Responses, `{"input":[{"type":"function_call","call_id":"x"}]}`, "no result"},
 		{Chat, `{"tools":[{"type":"function","function":{"name":"f","strict":true,"parameters":{"type":"object"}}}]}`, "'additionalProperties'"},
 	} {

@@ -37,12 +37,14 @@ func checkStrict(root *jsonschema.Schema) error {
 	if root == nil || root.Type != "object" || root.AnyOf != nil {
 		return errors.New(`the root must be of type "object"`)
 	}
-	return checkStrictNode(root)
+	return checkStrictNode(root, 0)
 }
 
-func checkStrictNode(s *jsonschema.Schema) error {
+func checkStrictNode(s *jsonschema.Schema, depth int) error {
 	types := append([]string{s.Type}, s.Types...)
 	switch {
+	case depth > 10:
+		return errors.New("a schema may have up to 10 levels of nesting")
 	case s.Type == "" && s.Types == nil && s.AnyOf == nil && s.Ref == "":
 		return errors.New("every schema must have a 'type' key")
 	case s.AllOf != nil || s.OneOf != nil || s.Not != nil || s.If != nil || s.UniqueItems:
@@ -61,7 +63,7 @@ func checkStrictNode(s *jsonschema.Schema) error {
 		if inner == nil {
 			continue
 		}
-		if err := checkStrictNode(inner); err != nil {
+		if err := checkStrictNode(inner, depth+1); err != nil {
 			return err
 		}
 	}

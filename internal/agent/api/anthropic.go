@@ -17,26 +17,30 @@ import (
 // DefaultAnthropic is the newest model of its class whose price is known.
 const DefaultAnthropic = anthropic.ModelClaudeOpus5
 
-const (
-	anthropicMaxOutput = 64_000 // the most that every current model allows
-	lookback           = 20     // blocks before a cache mark in which the API finds an older entry
-)
+// lookback is how many blocks before a cache mark the API searches for an older entry.
+const lookback = 20
 
 // Anthropic returns a model of the Messages API, or how to get a key for it.
 func Anthropic(name string) (agent.Agent, error) {
+	const home = "https://api.anthropic.com"
 	e := &endpoint{
-		name: "anthropic:" + name, url: cmp.Or(env("ANTHROPIC_BASE_URL"), "https://api.anthropic.com"), urlSetting: "ANTHROPIC_BASE_URL",
+		name: "anthropic:" + name, url: withoutVersion(cmp.Or(env("ANTHROPIC_BASE_URL"), home)), urlSetting: "ANTHROPIC_BASE_URL",
 		key: env("ANTHROPIC_API_KEY"), keySetting: "ANTHROPIC_API_KEY",
 	}
-	credential := option.WithAPIKey(e.key)
-	if e.key == "" {
-		e.key, e.keySetting = env("ANTHROPIC_AUTH_TOKEN"), "ANTHROPIC_AUTH_TOKEN"
-		credential = option.WithAuthToken(e.key)
+	if token := env("ANTHROPIC_AUTH_TOKEN"); e.key == "" && token != "" {
+		e.key, e.keySetting = token, "ANTHROPIC_AUTH_TOKEN"
 	}
-	if err := e.check("ANTHROPIC_API_KEY"); err != nil {
+	if err := e.requireKey(); err != nil {
 		return nil, err
 	}
-	options := append(anthropic.DefaultClientOptions(), credential, option.WithBaseURL(e.url), option.WithHTTPClient(e), option.WithMaxRetries(0))
+	options := append(anthropic.DefaultClientOptions(), option.WithAPIKey(e.key), option.WithBaseURL(e.url), option.WithHTTPClient(e), option.WithMaxRetries(0))
+	if e.url != home {
+		// A gateway is set up for Claude Code, whose headers are older than the SDK's.
+		options = append(options, option.WithHeader("Anthropic-Version", "2023-06-01"))
+		if e.keySetting == "ANTHROPIC_API_KEY" {
+			options = append(options, option.WithHeaderDel("Authorization"), option.WithHeader("X-Api-Key", e.key))
+		}
+	}
 	return &model{endpoint: e, protocol: messagesAPI{anthropic.NewMessageService(options...), name}}, nil
 }
 
@@ -83,11 +87,11 @@ func (m messagesAPI) send(ctx context.Context, c *conversation) (step, error) {
 
 func (m messagesAPI) params(c *conversation) anthropic.MessageNewParams {
 	params := anthropic.MessageNewParams{
-		Model: m.model, MaxTokens: anthropicMaxOutput,
+		Model: m.model, MaxTokens: 32_000, // what older models, and other makers' behind a gateway, allow
 		System: []anthropic.TextBlockParam{{Text: c.brief.System}},
 	}
-	// Generation 4.5 and the other makers' models behind gateways lack adaptive thinking.
-	if strings.Contains(m.model, "claude") && !strings.Contains(m.model, "-4-5") {
+	if generationOf(m.model) >= 4.6 {
+		params.MaxTokens = 64_000 // thinking counts against it
 		params.Thinking.OfAdaptive = &anthropic.ThinkingConfigAdaptiveParam{}
 	}
 	for _, t := range c.tools {

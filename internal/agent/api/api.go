@@ -127,6 +127,8 @@ func (m *model) next(ctx context.Context, c *conversation, observer agent.Observ
 		case errors.Is(err, errSqueezed) && c.canShrink() && !c.squeezed:
 			c.squeezed = true
 			m.window.narrow(c.tokens())
+		case errors.Is(err, errCapped):
+			observer.Notice(m.endpoint.cause(err) + "; asking again with a higher one")
 		case garbled(err) && c.closing:
 			return s, errGarbled
 		case garbled(err):

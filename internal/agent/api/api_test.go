@@ -267,11 +267,3 @@ func TestOpenAIRequest(t *testing.T) {
 		t.Errorf("%d cache marks, want the old end of the shared part and the new", marks)
 	}
 }
-
-func TestGenerationOf(t *testing.T) {
-	for model, want := range map[string]float64{"gpt-5.6-sol": 5.6, "gpt-6-astra": 6, "gpt-4o-mini": 4, "gpt-4.1": 4.1, "o3": 0, "gpt-oss-120b": 0} {
-		if got := generationOf(model); got != want {
-			t.Errorf("%s: %v, want %v", model, got, want)
-		}
-	}
-}

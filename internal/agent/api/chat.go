@@ -21,9 +21,12 @@ func Compatible(name, baseURL string, contextWindow int) (agent.Agent, error) {
 		return nil, errors.New("there is no address; add --base-url, such as http://localhost:8080/v1")
 	}
 	e := &endpoint{
-		name: "compatible:" + name, url: baseURL, urlSetting: "--base-url, which mostly ends in /v1",
+		name: "compatible:" + name, url: agent.OpenAIBase(baseURL), urlSetting: "--base-url, which mostly ends in /v1",
 		key: env("RALPLAN_API_KEY"), keySetting: "RALPLAN_API_KEY",
 		windowAdvice: "start the server with a context window of 32768 tokens or more (and raise context_window, if it is set)",
+	}
+	if err := e.check(); err != nil {
+		return nil, err
 	}
 	return &model{endpoint: e, protocol: newChatAPI(e, name), window: windowOf(contextWindow)}, nil
 }
@@ -35,13 +38,16 @@ const ampleReply = 8000
 type chatAPI struct {
 	service openai.ChatCompletionService
 	model   string
+	// maxTokens is sent only to a server that has shown a small default: others
+	// refuse the field, or a number that the prompt leaves no room for.
+	maxTokens param.Opt[int64]
 }
 
-func newChatAPI(e *endpoint, model string) chatAPI {
-	return chatAPI{openai.NewChatCompletionService(e.openAIOptions()...), model}
+func newChatAPI(e *endpoint, model string) *chatAPI {
+	return &chatAPI{service: openai.NewChatCompletionService(e.openAIOptions()...), model: model}
 }
 
-func (a chatAPI) send(ctx context.Context, c *conversation) (step, error) {
+func (a *chatAPI) send(ctx context.Context, c *conversation) (step, error) {
 	params, err := a.params(c)
 	if err != nil {
 		return step{}, err
@@ -54,7 +60,7 @@ func (a chatAPI) send(ctx context.Context, c *conversation) (step, error) {
 	return s, err
 }
 
-func (a chatAPI) stream(ctx context.Context, params openai.ChatCompletionNewParams) (step, error) {
+func (a *chatAPI) stream(ctx context.Context, params openai.ChatCompletionNewParams) (step, error) {
 	stream := a.service.NewStreaming(ctx, params)
 	defer stream.Close()
 	var message chatMessage
@@ -64,7 +70,8 @@ func (a chatAPI) stream(ctx context.Context, params openai.ChatCompletionNewPara
 		chunk := stream.Current()
 		if chunk.JSON.Usage.Valid() {
 			cache := chunk.Usage.PromptTokensDetails
-			usage = usageWithin(chunk.Usage.PromptTokens, cache.CachedTokens, cache.CacheWriteTokens, chunk.Usage.CompletionTokens)
+			output := max(chunk.Usage.CompletionTokens, chunk.Usage.TotalTokens-chunk.Usage.PromptTokens) // Gemini counts its reasoning only in the total
+			usage = agent.Inclusive(chunk.Usage.PromptTokens, cache.CachedTokens, cache.CacheWriteTokens, output)
 		}
 		for _, choice := range chunk.Choices {
 			message.add(choice.Delta)
@@ -74,10 +81,13 @@ func (a chatAPI) stream(ctx context.Context, params openai.ChatCompletionNewPara
 		}
 	}
 	switch {
-	case finish == "" || finish == "error":
+	case finish == "" || finish == "error" || finish == "insufficient_system_resource":
 		return step{usage: usage}, brokenOpenAI(stream.Err())
-	case finish == "content_filter" || message.refused:
+	case strings.HasPrefix(finish, "content_filter") || message.refused:
 		return step{usage: usage}, errRefused
+	case finish == "length" && !params.MaxTokens.Valid() && isSmallDefault(usage.Output):
+		a.maxTokens = openai.Int(ampleReply)
+		return step{usage: usage}, errCapped
 	case finish == "length" && usage.Output < min(usage.Tokens()/4, ampleReply):
 		return step{usage: usage}, errSqueezed
 	case finish == "length":
@@ -88,8 +98,13 @@ func (a chatAPI) stream(ctx context.Context, params openai.ChatCompletionNewPara
 	return s, err
 }
 
-func (a chatAPI) params(c *conversation) (openai.ChatCompletionNewParams, error) {
-	params := openai.ChatCompletionNewParams{Model: a.model}
+// isSmallDefault tells a server's own output limit, a round number, from the end of its window.
+func isSmallDefault(tokens int64) bool {
+	return tokens > 0 && tokens < ampleReply && (tokens%256 == 0 || tokens%1000 == 0)
+}
+
+func (a *chatAPI) params(c *conversation) (openai.ChatCompletionNewParams, error) {
+	params := openai.ChatCompletionNewParams{Model: a.model, MaxTokens: a.maxTokens}
 	params.StreamOptions.IncludeUsage = openai.Bool(true)
 	if c.closing {
 		return params, closeChat(&params, c)

@@ -28,16 +28,35 @@ type endpoint struct {
 	windowAdvice           string
 }
 
-func env(name string) string { return strings.TrimSpace(os.Getenv(name)) }
+// env reads a variable without the line end that a file leaves on it. The SDKs
+// read the same variables, and fail on one, so it is trimmed for them too.
+func env(name string) string {
+	value := strings.TrimSpace(os.Getenv(name))
+	if value != os.Getenv(name) {
+		_ = os.Setenv(name, value) // a name that can be read can be set
+	}
+	return value
+}
 
-// check says what a provider's variables lack.
-func (e *endpoint) check(keyVariable string) error {
+// withoutVersion is an address without the /v1 that some tools want in it.
+func withoutVersion(address string) string {
+	return strings.TrimSuffix(strings.TrimRight(address, "/"), "/v1")
+}
+
+// requireKey is check for a provider that takes no request without a key.
+func (e *endpoint) requireKey() error {
+	if e.key == "" {
+		return fmt.Errorf("there is no key; set %s", e.keySetting)
+	}
+	return e.check()
+}
+
+// check says why no request could be sent.
+func (e *endpoint) check() error {
 	parsed, err := url.Parse(e.url)
 	switch {
-	case e.key == "":
-		return fmt.Errorf("there is no key; set %s", keyVariable)
-	case strings.ContainsFunc(e.key, func(r rune) bool { return r <= ' ' || r > '~' }):
-		return fmt.Errorf("%s holds a space or a character that no key has; copy the key again", e.keySetting)
+	case strings.ContainsFunc(e.key, func(r rune) bool { return r <= ' ' || r > '~' || r == '"' || r == '\'' }):
+		return fmt.Errorf("%s holds a space, a quote or another character that no key has; copy the key again", e.keySetting)
 	case err != nil || parsed.Host == "" || parsed.Scheme != "http" && parsed.Scheme != "https":
 		return fmt.Errorf("%s is not an address; begin it with https:// or http://", e.urlSetting)
 	}
@@ -80,7 +99,10 @@ func do(request *http.Request) (*http.Response, error) {
 func readServerError(response *http.Response) *serverError {
 	body, _ := io.ReadAll(io.LimitReader(response.Body, maxErrorBody))
 	refused := parseServerError(body)
-	refused.status, refused.header = response.StatusCode, response.Header
+	refused.header = response.Header
+	if response.StatusCode != http.StatusOK {
+		refused.status = response.StatusCode
+	}
 	return refused
 }
 

@@ -33,6 +33,7 @@ var (
 	errEndless  = errors.New("the model kept calling tools and gave no reply")
 	errOverflow = errors.New("the context window is too small")
 	errTooLong  = errors.New("the reply was cut off at the output limit")
+	errCapped   = errors.New("the reply was cut off at the server's default output limit")
 	// errSqueezed is what a local server gives when the prompt nearly fills its window.
 	errSqueezed = fmt.Errorf("%w, or at the end of the context window", errTooLong)
 )
@@ -89,6 +90,9 @@ func broken(err error) error {
 	if refused || unsent || errors.Is(err, errNoStream) {
 		return err
 	}
+	if err != nil {
+		return fmt.Errorf("%w (%w)", errCut, err)
+	}
 	return errCut
 }
 
@@ -115,7 +119,7 @@ func (e *endpoint) advise(err error) (agent.Kind, string) {
 		return agent.Malformed, "a shorter reply is needed"
 	case errors.Is(err, errGarbled) || errors.Is(err, errLookedOn):
 		return agent.Malformed, "a well-formed reply is needed"
-	case errors.Is(err, errRefused) || errors.Is(err, errEndless):
+	case errors.Is(err, errRefused) || errors.Is(err, errEndless) || ok && refused.flagged():
 		return agent.Fatal, "reword the task, or give the role another model"
 	case ok && refused.exhausted():
 		return agent.Passing, "a usage limit is reached: wait, add credit, or use another backend"
@@ -127,9 +131,9 @@ func (e *endpoint) advise(err error) (agent.Kind, string) {
 		return agent.Passing, "the service is overloaded or down: wait, or use another backend"
 	case mayPass(err):
 		return agent.Passing, "check the network, and that the server is running"
-	case ok && (refused.status == http.StatusUnauthorized || refused.status == http.StatusForbidden):
+	case ok && refused.unauthorized():
 		return agent.Fatal, "the key is not accepted: check " + e.keySetting
-	case ok && refused.status == http.StatusNotFound:
+	case ok && refused.notFound():
 		return agent.Fatal, fmt.Sprintf("%s, and check %s", cmp.Or(e.modelAdvice, "check the model's name"), e.urlSetting)
 	case ok && refused.status >= http.StatusBadRequest:
 		return agent.Fatal, "check the model's name, or give the role another model"

@@ -55,12 +55,12 @@ func ollamaURL() string {
 	if port := parsed.Port(); port != "" || bare {
 		parsed.Host = net.JoinHostPort(host, cmp.Or(port, "11434"))
 	}
-	return strings.TrimSuffix(strings.TrimSuffix(parsed.String(), "/"), "/v1")
+	return withoutVersion(parsed.String())
 }
 
 // ollamaAPI is Chat Completions for a server that drops, without a word, the
 // start of a prompt or a reply that outgrows the window.
-type ollamaAPI struct{ chatAPI }
+type ollamaAPI struct{ *chatAPI }
 
 func (a ollamaAPI) send(ctx context.Context, c *conversation) (step, error) {
 	params, err := a.params(c)

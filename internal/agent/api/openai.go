@@ -24,11 +24,11 @@ const DefaultOpenAI = openai.ChatModelGPT5_6Sol
 // OpenAI returns a model of the Responses API, or how to get a key for it.
 func OpenAI(name string) (agent.Agent, error) {
 	e := &endpoint{
-		name: "openai:" + name, url: cmp.Or(env("OPENAI_BASE_URL"), "https://api.openai.com/v1"), urlSetting: "OPENAI_BASE_URL",
+		name: "openai:" + name, url: agent.OpenAIBase(cmp.Or(env("OPENAI_BASE_URL"), "https://api.openai.com")), urlSetting: "OPENAI_BASE_URL",
 		key: env("OPENAI_API_KEY"), keySetting: "OPENAI_API_KEY",
 		modelAdvice: "check the model's name (a server with only Chat Completions is compatible:MODEL)",
 	}
-	if err := e.check(e.keySetting); err != nil {
+	if err := e.requireKey(); err != nil {
 		return nil, err
 	}
 	options := append(openai.DefaultClientOptions(), e.openAIOptions()...)
@@ -61,7 +61,7 @@ func (r responsesAPI) send(ctx context.Context, c *conversation) (step, error) {
 		switch event := stream.Current(); event.Type {
 		case "response.output_item.done":
 			item := event.Item
-			s.echo = append(s.echo, json.RawMessage(item.RawJSON()))
+			s.echo = append(s.echo, echoOf(item))
 			if item.Type == "function_call" {
 				s.calls = append(s.calls, call{id: item.CallID, name: item.Name, args: item.Arguments.OfString})
 			}
@@ -76,7 +76,7 @@ func (r responsesAPI) send(ctx context.Context, c *conversation) (step, error) {
 		case "response.completed", "response.incomplete", "response.failed":
 			response := event.Response
 			cache := response.Usage.InputTokensDetails
-			s.usage = usageWithin(response.Usage.InputTokens, cache.CachedTokens, cache.CacheWriteTokens, response.Usage.OutputTokens)
+			s.usage = agent.Inclusive(response.Usage.InputTokens, cache.CachedTokens, cache.CacheWriteTokens, response.Usage.OutputTokens)
 			switch {
 			case refused || response.IncompleteDetails.Reason == "content_filter":
 				return s, errRefused
@@ -91,9 +91,15 @@ func (r responsesAPI) send(ctx context.Context, c *conversation) (step, error) {
 	return s, brokenOpenAI(stream.Err())
 }
 
-// usageWithin converts from OpenAI's count of input, which includes the cache's.
-func usageWithin(input, read, written, output int64) agent.Usage {
-	return agent.Usage{Input: max(input-read-written, 0), CacheRead: read, CacheWrite: written, Output: output}
+// echoOf is an item as input. Reasoning may come with a status, but is refused with one.
+func echoOf(item responses.ResponseOutputItemUnion) json.RawMessage {
+	raw := json.RawMessage(item.RawJSON())
+	var fields map[string]json.RawMessage
+	if item.Type == "reasoning" && json.Unmarshal(raw, &fields) == nil {
+		delete(fields, "status")
+		raw, _ = json.Marshal(fields) // what was just decoded always encodes
+	}
+	return raw
 }
 
 func (r responsesAPI) params(c *conversation) responses.ResponseNewParams {
@@ -102,8 +108,11 @@ func (r responsesAPI) params(c *conversation) responses.ResponseNewParams {
 		Store: openai.Bool(false), PromptCacheKey: openai.String(cacheKey(c)),
 	}
 	generation := generationOf(r.model)
-	if generation == 0 || generation >= 5 { // older models do not reason, and refuse this
+	if reasons := (generation == 0 || generation >= 5) && !strings.Contains(r.model, "chat"); reasons { // the others refuse both
 		params.Include = []responses.ResponseIncludable{responses.ResponseIncludableReasoningEncryptedContent}
+		if generation >= 5.1 && generation <= 5.4 { // these reason only when asked to
+			params.Reasoning.Effort = openai.ReasoningEffortMedium
+		}
 	}
 	for _, t := range c.tools {
 		function := &responses.FunctionToolParam{Name: t.name, Description: openai.String(t.description), Strict: openai.Bool(t.name == replyTool)}
@@ -145,13 +154,6 @@ func (r responsesAPI) params(c *conversation) responses.ResponseNewParams {
 	}
 	params.Input.OfInputItemList = input
 	return params
-}
-
-// generationOf is 5.6 for gpt-5.6-sol, and 0 for a name of another form.
-func generationOf(model string) (generation float64) {
-	number, _, _ := strings.Cut(strings.TrimPrefix(model, "gpt-"), "-")
-	_, _ = fmt.Sscanf(number, "%f", &generation)
-	return generation
 }
 
 // cacheKey sends all the turns of a run to the same cache.

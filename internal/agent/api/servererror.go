@@ -7,23 +7,29 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"ralplan/internal/agent"
 )
 
 // serverError is an error status, or an error event in a stream.
 type serverError struct {
-	status  int // 0 in a stream
+	status  int // after a status of 200, the one that the error names, or 0
 	header  http.Header
 	codes   string // its type and codes, for matching
 	message string
 }
 
 // parseServerError reads {"error": {...}} as Anthropic, OpenAI and llama-server
-// send it, {"error": "..."} from Ollama, and the bare object of vLLM.
+// send it, a list of that from Gemini, {"error": "..."} from Ollama and LM Studio,
+// and the bare object of vLLM.
 func parseServerError(body []byte) *serverError {
+	var list []json.RawMessage
+	if json.Unmarshal(body, &list) == nil && len(list) > 0 {
+		body = list[0]
+	}
 	var wrapper struct {
 		Error   json.RawMessage
 		Message string
@@ -38,6 +44,7 @@ func parseServerError(body []byte) *serverError {
 		Details struct {
 			Code string `json:"error_code"`
 		}
+		Metadata struct{ Raw string } // the cause behind OpenRouter's "Provider returned error"
 	}
 	if json.Unmarshal(body, &fields.Message) == nil {
 		return &serverError{message: fields.Message}
@@ -46,7 +53,14 @@ func parseServerError(body []byte) *serverError {
 		return &serverError{message: string(body)}
 	}
 	_ = json.Unmarshal(body, &fields) // a field of another type is left empty
-	return &serverError{codes: fields.Type + " " + string(fields.Code) + " " + fields.Details.Code, message: fields.Message}
+	e := &serverError{codes: fields.Type + " " + string(fields.Code) + " " + fields.Details.Code, message: fields.Message}
+	if raw := fields.Metadata.Raw; raw != "" {
+		e.message += ": " + cmp.Or(parseServerError([]byte(raw)).message, raw)
+	}
+	if status, err := strconv.Atoi(string(fields.Code)); err == nil && status >= 400 && status < 600 {
+		e.status = status
+	}
+	return e
 }
 
 func (e *serverError) Error() string {
@@ -60,8 +74,22 @@ func (e *serverError) Error() string {
 }
 
 func (e *serverError) mentions(phrases ...string) bool {
-	said := strings.ToLower(e.codes + " " + e.message)
-	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(said, phrase) })
+	return agent.Mentions(e.codes+" "+e.message, phrases...)
+}
+
+// unauthorized knows that Gemini and xAI answer a bad key with 400.
+func (e *serverError) unauthorized() bool {
+	return e.status == http.StatusUnauthorized || e.status == http.StatusForbidden || e.mentions("authentication", "permission", "api key")
+}
+
+// notFound knows that LM Studio answers a wrong path with 200.
+func (e *serverError) notFound() bool {
+	return e.status == http.StatusNotFound || e.mentions("not_found", "unexpected endpoint")
+}
+
+// flagged is a refusal that comes as an error.
+func (e *serverError) flagged() bool {
+	return e.mentions("_policy", "invalid_prompt", "content_filter")
 }
 
 // exhausted is a limit on spending, which no quick retry lifts.
@@ -77,10 +105,10 @@ func (e *serverError) limited() bool {
 // passing reports whether the same request may succeed soon.
 func (e *serverError) passing() bool {
 	switch {
-	case e.exhausted() || overflowed(e) || refusedTools(e) || garbled(e):
+	case e.exhausted() || overflowed(e) || refusedTools(e) || garbled(e) || e.flagged():
 		return false
-	case e.status < http.StatusMultipleChoices:
-		return !e.mentions("invalid_", "authentication", "permission", "not_found")
+	case e.status == 0:
+		return e.limited() || !e.unauthorized() && !e.notFound() && !e.mentions("invalid_")
 	}
 	return e.limited() || e.status == http.StatusRequestTimeout || e.status == http.StatusConflict ||
 		e.status >= http.StatusInternalServerError && e.status != http.StatusNotImplemented
@@ -103,9 +131,7 @@ func (e *serverError) retryAfter() (time.Duration, bool) {
 
 func overflowed(err error) bool {
 	if e, ok := errors.AsType[*serverError](err); ok {
-		// OpenAI's "request too large" is a 429: more than a minute's tokens at once.
-		return e.status == http.StatusRequestEntityTooLarge || e.mentions("prompt is too long", "request too large",
-			"context_length", "context length", "context window", "context size", "context limit", "maximum number of tokens")
+		return e.status == http.StatusRequestEntityTooLarge || agent.IsOverflow(e.codes+" "+e.message)
 	}
 	return errors.Is(err, errOverflow)
 }

@@ -85,18 +85,25 @@ func TestServerErrors(t *testing.T) {
 		words    string
 		requests int
 	}{
-		"key repeated":    {canned{401, nil, `{"error":{"message":"bad ` + compatibleKey + `"}}`}, agent.Fatal, "bad [key]; the key is not accepted: check RALPLAN_API_KEY", 1},
-		"error as text":   {canned{404, nil, `{"error":"model 'x' not found"}`}, agent.Fatal, "HTTP 404: model 'x' not found", 1},
-		"bare error":      {canned{400, nil, `{"object":"error","message":"odd","code":400}`}, agent.Fatal, "HTTP 400: odd", 1},
-		"gateway's page":  {canned{502, now, "<html>Bad</html>"}, agent.Passing, "HTTP 502 Bad Gateway", 1 + maxRetries},
-		"rate limit":      {canned{429, map[string]string{"Retry-After-Ms": "1"}, ""}, agent.Passing, "rate limit", 1 + maxRetries},
-		"no credit":       {canned{400, nil, `{"error":{"message":"Your credit balance is too low"}}`}, agent.Passing, "usage limit", 1},
-		"spend limit":     {canned{429, now, `{"error":{"details":{"error_code":"enforced_spend_limit_reached"}}}`}, agent.Passing, "usage limit", 1},
-		"web page":        {canned{200, map[string]string{"Content-Type": "text/html"}, "<html>"}, agent.Fatal, "text/html; check --base-url", 1},
-		"redirect":        {canned{307, map[string]string{"Location": "/elsewhere"}, ""}, agent.Fatal, "HTTP 307", 1},
-		"error in stream": {events(`{"error":{"type":"invalid_request_error","message":"odd"}}`), agent.Fatal, "odd", 1},
-		"nonsense":        {events(`{"error":{"code":500,"message":"Failed to parse input at pos 22: x"}}`), agent.Malformed, "neither a tool call nor JSON", 2},
-		"escape codes":    {canned{400, nil, `{"error":"a\u001b[2J\nb"}`}, agent.Fatal, "a\uFFFD[2J b", 1},
+		"key repeated":         {canned{401, nil, `{"error":{"message":"bad ` + compatibleKey + `"}}`}, agent.Fatal, "bad [key]; the key is not accepted: check RALPLAN_API_KEY", 1},
+		"error as text":        {canned{404, nil, `{"error":"model 'x' not found"}`}, agent.Fatal, "HTTP 404: model 'x' not found", 1},
+		"bare error":           {canned{400, nil, `{"object":"error","message":"odd","code":400}`}, agent.Fatal, "HTTP 400: odd", 1},
+		"gateway's page":       {canned{502, now, "<html>Bad</html>"}, agent.Passing, "HTTP 502 Bad Gateway", 1 + maxRetries},
+		"rate limit":           {canned{429, map[string]string{"Retry-After-Ms": "1"}, ""}, agent.Passing, "rate limit", 1 + maxRetries},
+		"no credit":            {canned{400, nil, `{"error":{"message":"Your credit balance is too low"}}`}, agent.Passing, "usage limit", 1},
+		"spend limit":          {canned{429, now, `{"error":{"details":{"error_code":"enforced_spend_limit_reached"}}}`}, agent.Passing, "usage limit", 1},
+		"web page":             {canned{200, map[string]string{"Content-Type": "text/html"}, "<html>"}, agent.Fatal, "text/html; check --base-url", 1},
+		"redirect":             {canned{307, map[string]string{"Location": "/elsewhere"}, ""}, agent.Fatal, "HTTP 307", 1},
+		"error in stream":      {events(`{"error":{"type":"invalid_request_error","message":"odd"}}`), agent.Fatal, "odd", 1},
+		"nonsense":             {events(`{"error":{"code":500,"message":"Failed to parse input at pos 22: x"}}`), agent.Malformed, "neither a tool call nor JSON", 2},
+		"errors in a list":     {canned{400, nil, `[{"error":{"code":400,"message":"Please pass a valid API key"}}]`}, agent.Fatal, "check RALPLAN_API_KEY", 1},
+		"wrong path, as 200":   {canned{200, map[string]string{"Content-Type": "application/json"}, `{"error":"Unexpected endpoint or method."}`}, agent.Fatal, "check --base-url", 1},
+		"status in stream":     {events(`{"error":{"code":400,"type":"BadRequestError","message":"odd"}}`), agent.Fatal, "HTTP 400: odd", 1},
+		"policy in stream":     {events(`{"error":{"code":"bio_policy","message":"flagged"}}`), agent.Fatal, "reword the task", 1},
+		"filter with a reason": {events(`{"choices":[{"finish_reason":"content_filter: PROHIBITED_CONTENT"}]}`), agent.Fatal, "refused", 1},
+		"upstream's cause": {canned{400, nil, `{"error":{"message":"Provider returned error","metadata":{"raw":"{\"error\":{\"message\":\"maximum prompt length is 9\"}}"}}}`},
+			agent.Fatal, "maximum prompt length is 9; start the server with a context window", 1},
+		"escape codes": {canned{400, nil, `{"error":"a\u001b[2J\nb"}`}, agent.Fatal, "a\uFFFD[2J b", 1},
 	} {
 		t.Run(name, func(t *testing.T) {
 			a, bodies := play(t, "compatible", c.response)
@@ -162,41 +169,6 @@ func TestReasoningIsSentBack(t *testing.T) {
 			if !strings.Contains(bodies()[1], want) {
 				t.Errorf("%s: the second request lacks %s", backend, want)
 			}
-		}
-	}
-}
-
-func TestServerWithoutToolsGetsAFormat(t *testing.T) {
-	a, bodies := play(t, "compatible", canned{400, nil, `{"error":{"message":"gemma does not support tools"}}`}, approvals["compatible"])
-	u := newTurn(t)
-	u.wantApproval(t, a)
-	u.wantApproval(t, a)
-	for _, body := range bodies()[1:] {
-		if strings.Contains(body, `"tools"`) || !strings.Contains(body, `"json_schema"`) {
-			t.Errorf("request %s", body)
-		}
-	}
-}
-
-func TestServerWithoutFormatsIsAskedInWords(t *testing.T) {
-	a, bodies := play(t, "compatible", events(`{"choices":[{"delta":{"content":"Fine."},"finish_reason":"stop"}]}`),
-		canned{400, nil, `{"error":{"message":"This response_format type is unavailable now"}}`}, approvals["compatible"])
-	newTurn(t).wantApproval(t, a)
-	if last := bodies()[2]; strings.Contains(last, "response_format") || !strings.Contains(last, "verdict") {
-		t.Errorf("request %s", last)
-	}
-}
-
-func TestVariablesThatCannotWork(t *testing.T) {
-	for _, c := range []struct{ key, address, want string }{
-		{"dummy", "localhost:8080", "OPENAI_BASE_URL is not an address"},
-		{"dummy", "http://bad host", "OPENAI_BASE_URL is not an address"},
-		{"dummy\u3000key", "http://localhost", "copy the key again"},
-	} {
-		t.Setenv("OPENAI_API_KEY", c.key)
-		t.Setenv("OPENAI_BASE_URL", c.address)
-		if _, err := OpenAI(DefaultOpenAI); err == nil || !strings.Contains(err.Error(), c.want) {
-			t.Errorf("%+v: %v", c, err)
 		}
 	}
 }

@@ -43,14 +43,7 @@ func Ready(ctx context.Context) error {
 	if scratch.Err != nil {
 		return program.Unprepared(scratch.Err)
 	}
-	ok, said, err := client.Call{Program: program, Args: []string{"auth", "status"}, Env: user.environ(), Dir: scratch.Dir}.Probe(ctx)
-	switch {
-	case ok || err != nil:
-		return err
-	case strings.Contains(said, "loggedIn"):
-		return program.LoggedOut()
-	}
-	return program.Unprepared(errors.New(agent.Excerpt(said)))
+	return client.Call{Program: program, Args: []string{"auth", "status"}, Env: user.environ(), Dir: scratch.Dir}.CheckLogin(ctx, "loggedIn")
 }
 
 func (b *backend) Answer(ctx context.Context, request agent.Request) (json.RawMessage, error) {

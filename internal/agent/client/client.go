@@ -34,11 +34,6 @@ func (p Program) Installed() error {
 	return nil
 }
 
-// LoggedOut is the error of a client that has no login.
-func (p Program) LoggedOut() error {
-	return fmt.Errorf("%s is not logged in; run `%s`", p.Title, p.Login)
-}
-
 // Call is one run of a client. Secrets go in Env or Input, never in Args.
 type Call struct {
 	Program
@@ -70,6 +65,19 @@ func (c Call) Probe(ctx context.Context) (ok bool, said string, err error) {
 		return false, "", c.fail(agent.Fatal, "does not run: %v; install it again", err)
 	}
 	return err == nil, c.scrub(string(output)), nil
+}
+
+// CheckLogin runs the command that shows a client's login. A failure in which it
+// does not say loggedOut has some other cause.
+func (c Call) CheckLogin(ctx context.Context, loggedOut string) error {
+	ok, said, err := c.Probe(ctx)
+	switch {
+	case ok || err != nil:
+		return err
+	case strings.Contains(said, loggedOut):
+		return fmt.Errorf("%s is not logged in; run `%s`", c.Title, c.Login)
+	}
+	return c.Unprepared(errors.New(agent.Excerpt(said)))
 }
 
 // Stream runs a client and hands each line of JSON that it prints to handle,

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"slices"
 	"strings"
 
 	"ralplan/internal/agent"
@@ -23,28 +22,28 @@ func (e overflowError) Unwrap() []error { return []error{e.Failure, errOverflow}
 func (c Call) Failed(status int, words string) error {
 	said := c.Quote(words)
 	switch {
-	case agent.IsLimitNotice(words) || mentions(words, "usage limit", "quota", "credit balance", "spend limit"):
+	case agent.IsLimitNotice(words) || agent.Mentions(words, "usage limit", "quota", "credit balance", "spend limit"):
 		return agent.UsageLimit(said)
-	case mentions(words, "sandbox required but unavailable"):
+	case agent.Mentions(words, "sandbox required but unavailable"):
 		cause, _, _ := strings.Cut(words, " · ") // the rest advises doing without
 		return c.Unconfined(cause)
 	case status == http.StatusUnauthorized || status == http.StatusForbidden:
 		return c.fail(agent.Fatal, "was refused its key or login (%d): %s; mend the key, or run `%s`", status, said, c.Login)
-	case mentions(words, "not logged in", "log out and sign in", "/login"):
+	case agent.Mentions(words, "not logged in", "log out and sign in", "/login"):
 		return c.fail(agent.Fatal, "is not logged in: %s; run `%s`", said, c.Login)
-	case status == http.StatusRequestEntityTooLarge || mentions(words, "prompt is too long", "context window", "exceeds the maximum length"):
+	case status == http.StatusRequestEntityTooLarge || agent.IsOverflow(words):
 		return overflowError{c.fail(agent.Fatal, "ran out of context window: %s; shorten the request or choose a larger model", said)}
-	case mentions(words, "output token maximum", "max_output_tokens"):
+	case agent.Mentions(words, "output token maximum", "max_output_tokens"):
 		return c.fail(agent.Malformed, "reached the model's output limit before the reply was whole; the reply must be shorter")
-	case status == http.StatusNotFound || mentions(words, "does not exist"):
+	case status == http.StatusNotFound || agent.Mentions(words, "does not exist"):
 		return c.fail(agent.Fatal, "finds no such model: %s; name another, as in %s:MODEL", said, c.Name)
 	case status == http.StatusTooManyRequests:
 		return c.fail(agent.Passing, "is rate limited (429): %s", said)
-	case status >= http.StatusInternalServerError || mentions(words, "overloaded", "high demand", "at capacity"):
+	case status >= http.StatusInternalServerError || agent.Mentions(words, "overloaded", "high demand", "at capacity"):
 		return c.fail(agent.Passing, "finds the service overloaded or down: %s", said)
-	case status == http.StatusRequestTimeout || status == 0 && mentions(words, "connect", "stream", "timed out", "network", "error sending request"):
+	case status == http.StatusRequestTimeout || status == 0 && agent.Mentions(words, "connect", "stream", "timed out", "network", "error sending request"):
 		return c.fail(agent.Passing, "lost its connection, or the stream was cut: %s", said)
-	case mentions(words, "content_filter", "usage policy", "flagged"):
+	case agent.Mentions(words, "content_filter", "usage policy", "flagged"):
 		return c.Refused(words)
 	}
 	return c.fail(agent.Fatal, "failed: %s; check it with `ralplan doctor`, or choose another backend", said)
@@ -73,7 +72,7 @@ func (c Call) crashed(exit error, exited bool, stderr string) error {
 	switch {
 	case !exited:
 		return c.fail(agent.Passing, "was ended from outside (%v)", exit)
-	case mentions(words, "unknown option", "unexpected argument", "unknown configuration field", "unknown feature"):
+	case agent.Mentions(words, "unknown option", "unexpected argument", "unknown configuration field", "unknown feature"):
 		return c.fail(agent.Fatal, "is a version that ralplan cannot drive: %s; update it with `npm install -g %s`", c.Quote(words), c.Package)
 	case strings.TrimSpace(words) == "":
 		words = "it ended without a result"
@@ -95,14 +94,9 @@ func (c Call) scrub(words string) string {
 	const shortestKey = 8
 	for _, pair := range c.Env {
 		name, value, _ := strings.Cut(pair, "=")
-		if len(value) >= shortestKey && mentions(name, "key", "token", "secret", "password", "header") {
+		if len(value) >= shortestKey && agent.Mentions(name, "key", "token", "secret", "password", "header") {
 			words = strings.ReplaceAll(words, value, "[redacted]")
 		}
 	}
 	return repo.Redact(words)
-}
-
-func mentions(words string, phrases ...string) bool {
-	words = strings.ToLower(words)
-	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(words, phrase) })
 }

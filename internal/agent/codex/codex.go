@@ -29,14 +29,7 @@ func Ready(ctx context.Context) error {
 	if err != nil || !user.needsLogin {
 		return err
 	}
-	ok, said, err := client.Call{Program: program, Args: []string{"login", "status"}, Env: user.env, Dir: os.TempDir()}.Probe(ctx)
-	switch {
-	case ok || err != nil:
-		return err
-	case strings.Contains(said, "Not logged in"):
-		return program.LoggedOut()
-	}
-	return program.Unprepared(errors.New(agent.Excerpt(said)))
+	return client.Call{Program: program, Args: []string{"login", "status"}, Env: user.env, Dir: os.TempDir()}.CheckLogin(ctx, "Not logged in")
 }
 
 func (b backend) Answer(ctx context.Context, request agent.Request) (json.RawMessage, error) {

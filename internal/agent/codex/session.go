@@ -20,7 +20,7 @@ type event struct {
 	Message string
 	Error   struct{ Message string }
 	Usage   struct {
-		Input      int64 `json:"input_tokens"` // the cached ones included
+		Input      int64 `json:"input_tokens"`
 		CacheRead  int64 `json:"cached_input_tokens"`
 		CacheWrite int64 `json:"cache_write_input_tokens"`
 		Output     int64 `json:"output_tokens"`
@@ -77,9 +77,9 @@ func (s *session) handle(e event) (last bool, err error) {
 	case "turn.failed":
 		return false, s.call.Failed(statusIn(e.Error.Message), e.Error.Message)
 	case "turn.completed":
-		u := e.Usage
-		fresh := max(u.Input-u.CacheRead-u.CacheWrite, 0)
-		s.spend(agent.Usage{Input: fresh, Output: u.Output, CacheRead: u.CacheRead, CacheWrite: u.CacheWrite, Unpriced: true})
+		usage := agent.Inclusive(e.Usage.Input, e.Usage.CacheRead, e.Usage.CacheWrite, e.Usage.Output)
+		usage.Unpriced = true
+		s.spend(usage)
 		return true, nil
 	}
 	return false, nil

@@ -13,6 +13,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"ralplan/internal/agent"
 	"ralplan/internal/agent/client"
 	"ralplan/internal/repo"
 	"ralplan/internal/text"
@@ -30,8 +31,10 @@ type settings struct {
 	needsLogin bool
 }
 
+func homeFile(name string) string { return filepath.Join(client.Home("CODEX_HOME", ".codex"), name) }
+
 func readSettings(model string) (settings, error) {
-	path := filepath.Join(client.Home("CODEX_HOME", ".codex"), "config.toml")
+	path := homeFile("config.toml")
 	content, err := text.ReadFile(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return settings{}, err
@@ -61,7 +64,7 @@ func readSettings(model string) (settings, error) {
 func (s *settings) chooseProvider(user table) {
 	name := cmp.Or(user.text("model_provider"), "openai")
 	provider := user.table("model_providers").table(name)
-	if address := os.Getenv("OPENAI_BASE_URL"); name == "openai" && address != "" {
+	if address := strings.TrimSpace(os.Getenv("OPENAI_BASE_URL")); name == "openai" && address != "" && !storesLogin(user) {
 		name, provider = "ralplan", providerAt(address)
 	}
 	if provider != nil {
@@ -72,17 +75,21 @@ func (s *settings) chooseProvider(user table) {
 		provider["env_key"] == nil && os.Getenv("CODEX_API_KEY") == ""
 }
 
-// providerAt honours OPENAI_BASE_URL, which Codex itself does not read. That
-// server gets a key from the environment or none, never the ChatGPT login.
+// storesLogin reports whether Codex has a login, or may have one in the keyring.
+func storesLogin(user table) bool {
+	_, err := os.Stat(homeFile("auth.json"))
+	return err == nil || slices.Contains([]string{"keyring", "auto"}, user.text("cli_auth_credentials_store"))
+}
+
+// providerAt honours OPENAI_BASE_URL, which Codex itself does not read, and which
+// may therefore be meant for other tools: it never stands in for a login.
 func providerAt(address string) table {
-	// These retries multiply with Codex's five of the whole stream.
-	provider := table{"name": "OPENAI_BASE_URL", "base_url": address, "request_max_retries": 0}
-	for _, variable := range []string{"OPENAI_API_KEY", "CODEX_API_KEY"} {
-		if os.Getenv(variable) != "" {
-			provider["env_key"] = variable
-		}
+	return table{
+		"name": "OPENAI_BASE_URL", "base_url": agent.OpenAIBase(address),
+		"request_max_retries": 0, // these multiply with Codex's five of the whole stream
+		// Codex would drop, without a word, a key that ends in a line break.
+		"experimental_bearer_token": strings.TrimSpace(cmp.Or(os.Getenv("CODEX_API_KEY"), os.Getenv("OPENAI_API_KEY"))),
 	}
-	return provider
 }
 
 // hideSecrets moves a provider's token and headers from the arguments to the environment.
