@@ -107,6 +107,22 @@ func TestRolesOnDifferentBackends(t *testing.T) {
 	}
 }
 
+func TestKeyWithALineEnd(t *testing.T) {
+	t.Parallel()
+	for _, spec := range modelBackends {
+		t.Run(spec, func(t *testing.T) {
+			t.Parallel()
+			s := newShop(t)
+			server := s.withBackends(scenario.Script, spec)
+			s.setenv("ANTHROPIC_API_KEY="+anthropicKey+"\r\n", "OPENAI_API_KEY="+openAIKey+"\r\n", "RALPLAN_API_KEY="+compatibleKey+"\r\n")
+			askAnalyst(s, spec).wantExit(0)
+			if header := fmt.Sprint(server.Exchanges()[0].Header); spec != "ollama:local" && !strings.Contains(header, "-key-0123456789]") {
+				t.Errorf("sent %s", header)
+			}
+		})
+	}
+}
+
 func TestRolesShareThePromptCache(t *testing.T) {
 	t.Parallel()
 	s := newShop(t)

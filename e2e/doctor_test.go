@@ -21,7 +21,7 @@ func TestDoctorSaysHowToMendAndSpendsNothing(t *testing.T) {
 	}))
 	defer ollama.Close()
 	s.setenv("OLLAMA_HOST="+ollama.URL, "RALPLAN_CRITIC=ollama:qwen3")
-	ready := s.ralplan("doctor", "--json").wantExit(0).wantOutput(`"planner": "anthropic:`, `"critic": "ollama:qwen3"`, "running, with qwen3:latest")
+	ready := s.ralplan("doctor", "--json").wantExit(0).wantOutput(`"planner": "anthropic:`, `"critic": "ollama:qwen3"`, "running, with qwen3:latest", "a key is set for 127.0.0.1:")
 	s.wantNoKey(ready.stdout + ready.stderr)
 	s.setenv("RALPLAN_CRITIC=ollama:gemma")
 	s.ralplan("doctor").wantExit(1).wantOutput("ollama pull gemma")
@@ -37,7 +37,7 @@ func TestDoctorTakesTheFirstClientThatIsLoggedIn(t *testing.T) {
 	s.withClient("codex")
 	s.ralplan("doctor").wantExit(1).wantOutput("claude auth login", "codex login")
 	server := s.withModel(scenario.Script)
-	s.ralplan("doctor", "--json").wantExit(0).wantOutput(`"planner": "claude"`)
+	s.ralplan("doctor", "--json").wantExit(0).wantOutput(`"planner": "claude"`, "uses an API key", "uses the provider at OPENAI_BASE_URL")
 	s.setenv("ANTHROPIC_API_KEY=")
 	s.ralplan("doctor", "--json").wantExit(0).wantOutput(`"planner": "codex"`)
 	if requests := len(server.Exchanges()); requests > 0 {

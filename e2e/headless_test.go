@@ -187,6 +187,7 @@ func TestClientOnAStoredSubscription(t *testing.T) {
 			s.write(filepath.Join(s.home, ".codex/auth.json"), fmt.Sprintf(`{"auth_mode": "chatgpt", "last_refresh": %q,
 				"tokens": {"id_token": %q, "access_token": %[2]q, "refresh_token": "dummy", "account_id": "dummy"}}`, time.Now().Format(time.RFC3339), token))
 		}
+		s.ralplan("doctor").wantExit(0).wantOutput("logged in by subscription")
 		s.ralplan(scenario.Task, "--json").wantOutput("Using " + client).wantConsensus()
 		for _, e := range server.Exchanges() {
 			if got := e.Header.Get("Authorization"); got != "Bearer "+token {
@@ -197,22 +198,6 @@ func TestClientOnAStoredSubscription(t *testing.T) {
 			t.Errorf("the server refused %q", refused)
 		}
 	})
-}
-
-func TestKeyWithALineEnd(t *testing.T) {
-	t.Parallel()
-	for _, spec := range modelBackends {
-		t.Run(spec, func(t *testing.T) {
-			t.Parallel()
-			s := newShop(t)
-			server := s.withBackends(scenario.Script, spec)
-			s.setenv("ANTHROPIC_API_KEY="+anthropicKey+"\r\n", "OPENAI_API_KEY="+openAIKey+"\r\n", "RALPLAN_API_KEY="+compatibleKey+"\r\n")
-			askAnalyst(s, spec).wantExit(0)
-			if header := fmt.Sprint(server.Exchanges()[0].Header); spec != "ollama:local" && !strings.Contains(header, "-key-0123456789]") {
-				t.Errorf("sent %s", header)
-			}
-		})
-	}
 }
 
 func TestClientThatCannotStartSaysWhy(t *testing.T) {

@@ -43,6 +43,7 @@ type chooser struct {
 
 type opened struct {
 	agent agent.Agent
+	route string // a client's login, or an API's host
 	err   error
 }
 
@@ -135,9 +136,11 @@ func (c *chooser) open(ctx context.Context, s spec) error {
 	}
 	switch s.kind {
 	case "claude":
-		o.agent, o.err = claude.New(s.model), claude.Ready(ctx)
+		o.agent = claude.New(s.model)
+		o.route, o.err = claude.Login(ctx)
 	case "codex":
-		o.agent, o.err = codex.New(s.model), codex.Ready(ctx)
+		o.agent = codex.New(s.model)
+		o.route, o.err = codex.Login(ctx)
 	case "anthropic":
 		o.agent, o.err = api.Anthropic(s.model)
 	case "openai":
@@ -146,6 +149,9 @@ func (c *chooser) open(ctx context.Context, s spec) error {
 		o.agent = api.Ollama(s.model, c.settings.ContextWindow)
 	case "compatible":
 		o.agent, o.err = api.Compatible(s.model, c.settings.BaseURL, c.settings.ContextWindow)
+	}
+	if remote, ok := o.agent.(interface{ Host() string }); ok {
+		o.route = remote.Host()
 	}
 	if o.agent != nil {
 		o.agent = pricedAgent{o.agent, s}

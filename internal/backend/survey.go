@@ -49,19 +49,19 @@ func Inspect(ctx context.Context, s config.Settings) Survey {
 
 func (c *chooser) inspect(ctx context.Context, kind string, cast Cast) (detail string, err error) {
 	s := specOf(kind)
+	err = c.open(ctx, s)
+	route := c.opened[s].route
 	switch kind {
-	case "claude", "codex":
-		detail = "installed and logged in"
 	case "anthropic", "openai":
-		detail = "a key is set; the default model is " + s.model
+		return fmt.Sprintf("a key is set for %s; the default model is %s", route, s.model), err
 	case "ollama":
 		return inspectOllama(ctx, cast.modelsOf(kind))
 	case "compatible":
-		detail = "an address is set; name a model as compatible:MODEL"
+		return fmt.Sprintf("compatible:MODEL goes to %s", route), err
 	case Host:
-		detail = "your own agent answers, through `ralplan next` and `ralplan submit`"
+		return "your own agent answers, through `ralplan next` and `ralplan submit`", nil
 	}
-	return detail, c.open(ctx, s)
+	return route, err
 }
 
 func inspectOllama(ctx context.Context, wanted []string) (string, error) {

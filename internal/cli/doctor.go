@@ -117,5 +117,5 @@ func (d diagnosis) show(w io.Writer) {
 	for _, notice := range d.Notices {
 		line("%s", notice)
 	}
-	line("%s", either(d.Ready, `Ready. Next: ralplan "the change that you have in mind"`, "No run can start: "+d.Problem+"."))
+	line("%s", either(d.Ready, `Ready. Next: ralplan "the change that you have in mind"`, "No run can start: "+d.Problem))
 }

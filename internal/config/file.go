@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2"
 
@@ -44,8 +46,7 @@ func (s *Settings) apply(content string, trusted bool) error {
 	var document map[string]any
 	if err := toml.Unmarshal([]byte(content), &document); err != nil {
 		if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
-			line, _ := syntax.Position()
-			return fmt.Errorf("line %d: %w; mend the line (text needs quotes)", line, err)
+			return explain(syntax, content)
 		}
 		return err
 	}
@@ -67,6 +68,22 @@ func (s *Settings) apply(content string, trusted bool) error {
 		}
 	}
 	return nil
+}
+
+// explain adds the next step to a syntax error. It never quotes the line, which may hold a key.
+func explain(syntax *toml.DecodeError, content string) error {
+	line, column := syntax.Position()
+	var found rune
+	if lines := strings.Split(content, "\n"); line <= len(lines) && column <= len(lines[line-1]) {
+		found, _ = utf8.DecodeRuneInString(lines[line-1][column-1:])
+	}
+	switch {
+	case found > unicode.MaxASCII: // the parser would name its first byte
+		return fmt.Errorf("line %d: %#U is outside quotes; use plain spaces and straight quotes", line, found)
+	case strings.Contains(syntax.Error(), "should be a table"):
+		return fmt.Errorf(`line %d: %w; under [ROLE], write backend = "..." in place of ROLE = "..."`, line, syntax)
+	}
+	return fmt.Errorf("line %d: %w; mend the line (text needs quotes)", line, syntax)
 }
 
 // collect files each value of a table, as text, under the name of its key.

@@ -67,6 +67,9 @@ func findKey(name string) (key, error) {
 	if strings.HasSuffix(canonical, "key") {
 		return key{}, fmt.Errorf("unknown key %q; API keys are read only from the environment (see `ralplan doctor`)", name)
 	}
+	if strings.HasSuffix(canonical, "model") {
+		return key{}, fmt.Errorf(`unknown key %q; a model follows its backend, as in backend = "claude:opus"`, name)
+	}
 	if near, ok := nearKey(canonical, names); ok {
 		return key{}, fmt.Errorf("unknown key %q; did you mean %q?", name, near)
 	}

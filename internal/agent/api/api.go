@@ -39,6 +39,9 @@ type model struct {
 	noTool     bool // the server has refused tools
 }
 
+// Host is the server that a model of this package sends its requests to.
+func (m *model) Host() string { return m.endpoint.host() }
+
 // Answer implements agent.Agent.
 func (m *model) Answer(ctx context.Context, request agent.Request) (json.RawMessage, error) {
 	m.mu.Lock()

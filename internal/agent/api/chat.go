@@ -18,7 +18,7 @@ import (
 // own, so that OpenAI's never reaches another server. A window of 0 is unknown.
 func Compatible(name, baseURL string, contextWindow int) (agent.Agent, error) {
 	if baseURL == "" {
-		return nil, errors.New("there is no address; add --base-url, such as http://localhost:8080/v1")
+		return nil, errors.New("there is no address; give --base-url or RALPLAN_BASE_URL, such as http://localhost:8080/v1")
 	}
 	e := &endpoint{
 		name: "compatible:" + name, url: agent.OpenAIBase(baseURL), urlSetting: "--base-url, which mostly ends in /v1",

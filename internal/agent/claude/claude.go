@@ -28,24 +28,6 @@ type backend struct {
 // model should share one agent, which keeps their cached prefix within reach.
 func New(model string) agent.Agent { return &backend{model: model} }
 
-// Ready reports whether Claude Code is installed and logged in.
-func Ready(ctx context.Context) error {
-	if err := program.Installed(); err != nil {
-		return err
-	}
-	user, err := readSettings()
-	if err != nil {
-		return err
-	}
-	// The empty folder holds no repository's settings.
-	scratch := client.NewScratch()
-	defer scratch.Remove()
-	if scratch.Err != nil {
-		return program.Unprepared(scratch.Err)
-	}
-	return client.Call{Program: program, Args: []string{"auth", "status"}, Env: user.environ(), Dir: scratch.Dir}.CheckLogin(ctx, "loggedIn")
-}
-
 func (b *backend) Answer(ctx context.Context, request agent.Request) (json.RawMessage, error) {
 	return client.Fit(request, func(request agent.Request) (json.RawMessage, error) {
 		reply, err := b.ask(ctx, request)

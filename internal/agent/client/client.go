@@ -67,17 +67,17 @@ func (c Call) Probe(ctx context.Context) (ok bool, said string, err error) {
 	return err == nil, c.scrub(string(output)), nil
 }
 
-// CheckLogin runs the command that shows a client's login. A failure in which it
-// does not say loggedOut has some other cause.
-func (c Call) CheckLogin(ctx context.Context, loggedOut string) error {
+// LoginStatus runs the command that shows a client's login, and returns what it
+// said. A failure in which it does not say loggedOut has some other cause.
+func (c Call) LoginStatus(ctx context.Context, loggedOut string) (string, error) {
 	ok, said, err := c.Probe(ctx)
 	switch {
 	case ok || err != nil:
-		return err
+		return said, err
 	case strings.Contains(said, loggedOut):
-		return fmt.Errorf("%s is not logged in; run `%s`", c.Title, c.Login)
+		return "", fmt.Errorf("%s is not logged in; run `%s`", c.Title, c.Login)
 	}
-	return c.Unprepared(errors.New(agent.Excerpt(said)))
+	return "", c.Unprepared(errors.New(c.Quote(withoutWarnings(said))))
 }
 
 // Stream runs a client and hands each line of JSON that it prints to handle,

@@ -1,9 +1,11 @@
 package client
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 
 	"ralplan/internal/agent"
@@ -20,7 +22,7 @@ func (e overflowError) Unwrap() []error { return []error{e.Failure, errOverflow}
 // Failed classes the error that a client reported, by its HTTP status (0 if it
 // gave none) and, since that is often all there is, by its words.
 func (c Call) Failed(status int, words string) error {
-	said := c.Quote(words)
+	said := cmp.Or(c.Quote(words), "it gave no cause")
 	switch {
 	case agent.IsLimitNotice(words) || agent.Mentions(words, "usage limit", "quota", "credit balance", "spend limit"):
 		return agent.UsageLimit(said)
@@ -62,13 +64,7 @@ func (c Call) Unconfined(words string) error {
 
 // crashed is the failure of a client that ended before its last event.
 func (c Call) crashed(exit error, exited bool, stderr string) error {
-	var lines []string
-	for line := range strings.Lines(stderr) {
-		if !strings.HasPrefix(line, "WARNING") {
-			lines = append(lines, line)
-		}
-	}
-	words := strings.Join(lines, "")
+	words := withoutWarnings(stderr)
 	switch {
 	case !exited:
 		return c.fail(agent.Passing, "was ended from outside (%v)", exit)
@@ -78,6 +74,11 @@ func (c Call) crashed(exit error, exited bool, stderr string) error {
 		words = "it ended without a result"
 	}
 	return c.Failed(0, words)
+}
+
+func withoutWarnings(output string) string {
+	lines := slices.Collect(strings.Lines(output))
+	return strings.Join(slices.DeleteFunc(lines, func(line string) bool { return strings.HasPrefix(line, "WARNING") }), "")
 }
 
 func (c Call) fail(kind agent.Kind, format string, args ...any) *agent.Failure {

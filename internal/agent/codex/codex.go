@@ -6,7 +6,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"os"
 	"strings"
 
 	"ralplan/internal/agent"
@@ -19,18 +18,6 @@ type backend struct{ model string }
 
 // New returns an agent for model; "" is the client's default.
 func New(model string) agent.Agent { return backend{model} }
-
-// Ready reports whether Codex is installed, and logged in or given a provider.
-func Ready(ctx context.Context) error {
-	if err := program.Installed(); err != nil {
-		return err
-	}
-	user, err := readSettings("")
-	if err != nil || !user.needsLogin {
-		return err
-	}
-	return client.Call{Program: program, Args: []string{"login", "status"}, Env: user.env, Dir: os.TempDir()}.CheckLogin(ctx, "Not logged in")
-}
 
 func (b backend) Answer(ctx context.Context, request agent.Request) (json.RawMessage, error) {
 	return client.Fit(request, func(request agent.Request) (json.RawMessage, error) { return b.ask(ctx, request) })

@@ -26,9 +26,10 @@ var loginKeys = strings.Fields(`model model_provider model_reasoning_effort mode
 
 // settings is what we keep of the user's config.toml, which Codex is told to ignore.
 type settings struct {
-	config     table
-	env        []string
-	needsLogin bool
+	config table
+	env    []string
+	// insteadOfLogin names the provider or key that makes a login needless, if any.
+	insteadOfLogin string
 }
 
 func homeFile(name string) string { return filepath.Join(client.Home("CODEX_HOME", ".codex"), name) }
@@ -71,8 +72,12 @@ func (s *settings) chooseProvider(user table) {
 		s.hideSecrets(provider)
 		s.config["model_provider"], s.config["model_providers"] = name, table{name: provider}
 	}
-	s.needsLogin = (name == "openai" || provider["requires_openai_auth"] == true) &&
-		provider["env_key"] == nil && os.Getenv("CODEX_API_KEY") == ""
+	switch {
+	case name != "openai" && provider["requires_openai_auth"] != true || provider["env_key"] != nil:
+		s.insteadOfLogin = "the provider " + cmp.Or(provider.text("name"), name)
+	case os.Getenv("CODEX_API_KEY") != "":
+		s.insteadOfLogin = "CODEX_API_KEY, which wins over a subscription"
+	}
 }
 
 // storesLogin reports whether Codex has a login, or may have one in the keyring.
@@ -85,7 +90,7 @@ func storesLogin(user table) bool {
 // may therefore be meant for other tools: it never stands in for a login.
 func providerAt(address string) table {
 	return table{
-		"name": "OPENAI_BASE_URL", "base_url": agent.OpenAIBase(address),
+		"name": "at OPENAI_BASE_URL", "base_url": agent.OpenAIBase(address),
 		"request_max_retries": 0, // these multiply with Codex's five of the whole stream
 		// Codex would drop, without a word, a key that ends in a line break.
 		"experimental_bearer_token": strings.TrimSpace(cmp.Or(os.Getenv("CODEX_API_KEY"), os.Getenv("OPENAI_API_KEY"))),
