@@ -18,10 +18,10 @@ const (
 // withoutGitOptions drops the harmless options that stand before git's command.
 func withoutGitOptions(args []word) []word {
 	for len(args) > 1 {
-		switch {
-		case args[0].is("-C") && args[1].exact:
+		switch option, value := args[0], args[1]; {
+		case option.is("-C") && value.exact, option.is("-c") && value.matches(`(?i)^(color\.ui=\w+|core\.quotepath=\w+|core\.pager=cat)$`):
 			args = args[2:]
-		case args[0].is("--no-pager") || args[0].is("-P") || args[0].is("--no-optional-locks"):
+		case option.is("--no-pager"), option.is("-P"), option.is("--no-optional-locks"):
 			args = args[1:]
 		default:
 			return args
@@ -32,7 +32,6 @@ func withoutGitOptions(args []word) []word {
 
 func proveGit(args []word) error {
 	show := usage{letters: gitShowLetters, names: gitShowNames}.prove
-	reading := usage{letters: "lz", names: "global local system show-origin show-scope"}.prove
 	commands := map[string]proof{
 		"status":   usage{letters: "bsu:vz", names: "short branch porcelain long verbose untracked-files ignored show-stash"}.prove,
 		"blame":    usage{letters: "C:L:M:elnpstw", names: "porcelain line-porcelain date since"}.prove,
@@ -51,20 +50,33 @@ func proveGit(args []word) error {
 		"show-ref":     usage{names: "heads tags"}.prove,
 		"branch":       listing(usage{letters: "arv", names: gitRefNames}),
 		"tag":          listing(usage{letters: "ln:", names: gitRefNames}),
-		"remote":       subcommands(map[string]proof{"": anything, "-v": atMost(0), "get-url": usage{}.prove}),
+		"remote":       subcommands(map[string]proof{"": anything, "-v": atMost(0), "get-url": usage{}.prove, "show": usage{}.prove}),
+		"submodule":    subcommands(map[string]proof{"status": usage{names: "recursive"}.prove}),
+		"symbolic-ref": usage{letters: "q", names: "short quiet", operands: atMost(1)}.prove,
+		"cherry":       usage{letters: "v"}.prove,
 		"stash":        subcommands(map[string]proof{"list": show, "show": show}),
-		"reflog":       subcommands(map[string]proof{"": anything, "show": show}),
+		"reflog":       usage{letters: gitShowLetters, names: gitShowNames, operands: script(`^(show|HEAD)$`)}.prove,
 		"worktree":     subcommands(map[string]proof{"list": usage{names: "porcelain"}.prove}),
-		"config":       subcommands(each(map[string]proof{}, "--get --get-all --get-regexp --list -l", reading)),
+		"config":       proveGitConfig,
 		"--version":    atMost(0),
 	}
 	return subcommands(each(commands, "log show diff diff-tree rev-list", show))(withoutGitOptions(args))
 }
 
+// proveGitConfig passes a key with no value to give it. A word with no dot, such as edit, is a command.
+func proveGitConfig(args []word) error {
+	u := usage{letters: "lz", names: "get get-all get-regexp list global local system show-origin show-scope", operands: atMost(1)}
+	if !slices.ContainsFunc(args, func(w word) bool { return w.matches(`^(-l|--list|--get.*|list|\w.*\..+)$`) }) {
+		u.operands = atMost(0)
+	}
+	return u.prove(args)
+}
+
 // listing is for branch and tag, which create the name that they are given unless they list.
 func listing(u usage) proof {
 	return func(args []word) error {
-		if len(args) == 0 || !slices.ContainsFunc([]string{"--list", "-l", "--contains", "--merged", "--no-merged", "--points-at"}, args[0].is) {
+		first := slices.IndexFunc(args, func(w word) bool { return !w.matches(`^-[arv]+$`) })
+		if first < 0 || !args[first].matches(`^(-l|--(list|contains|merged|no-merged|points-at))$`) {
 			u.operands = atMost(0)
 		}
 		return u.prove(args)

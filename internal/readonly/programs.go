@@ -3,13 +3,12 @@ package readonly
 import (
 	"cmp"
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
 )
 
 // harmless are the programs that no argument can make write, or start another.
-const harmless = `basename cat cd cmp column comm cut df diff dirname du echo false head id jq ls md5sum nl od paste pwd
+const harmless = `basename cat cd cmp column comm cut df diff dirname du echo false head id jq ls md5sum nl od paste printenv ps pwd
 	readlink realpath rev seq sha256sum shasum sleep stat tac tail tr true type uname wc which whoami
 	Get-ChildItem Get-Content Get-Location Select-Object Select-String Test-Path`
 
@@ -27,12 +26,11 @@ func programNamed(name string) proof {
 			no-heading column no-line-number count-matches max-columns max-columns-preview max-depth max-filesize replace sort sortr
 			stats trim passthru encoding no-config`}.prove
 	case "find":
-		return usage{oneDash: true, names: `name iname path ipath wholename regex iregex regextype type maxdepth mindepth size empty newer
-			newermt mtime mmin ctime perm user executable prune print print0 printf ls quit not a and o or xdev L E`}.prove
+		return proveFind
 	case "fd":
 		return usage{letters: "0E:FHILS:ad:e:gipst:u", names: "hidden no-ignore extension type exclude glob max-depth full-path absolute-path"}.prove
 	case "tree":
-		return usage{letters: "FI:L:P:adfhis", names: "gitignore dirsfirst noreport prune"}.prove
+		return usage{letters: "FI:L:P:adfhis", names: "charset gitignore dirsfirst noreport prune"}.prove
 	case "sort":
 		return usage{letters: "Vbdfghk:nrst:uz", names: "reverse unique numeric-sort key field-separator"}.prove
 	case "uniq":
@@ -43,14 +41,25 @@ func programNamed(name string) proof {
 		return usage{oneDash: true, names: "d e f n r s w x z L eq ne lt le gt ge"}.prove
 	case "command":
 		return subcommands(map[string]proof{"-v": anything})
+	case "env":
+		return atMost(0)
+	case "set":
+		return usage{letters: "eoux", operands: every(`^pipefail$`)}.prove
+	case "read":
+		return usage{letters: "r", operands: func(names []word) error {
+			if slices.ContainsFunc(names, func(name word) bool { return !name.exact || !isScratch(name.text) }) {
+				return errors.New("sets a variable that may steer a program")
+			}
+			return nil
+		}}.prove
 	case "date":
-		return usage{letters: "u", operands: func(operands []word) error { return cmp.Or(atMost(1)(operands), script(`^\+`)(operands)) }}.prove
+		return usage{letters: "u", operands: every(`^\+`)}.prove
 	case "printf": // %n sets a variable, and zsh evaluates the argument of %d
 		return usage{operands: script(`^(?:[^%\\]|\\[nt\\]|%%|%-?\d*s)*$`)}.prove
 	case "sed":
-		return usage{letters: "Enr", operands: script(sedScript)}.prove
+		return proveSed
 	case "awk":
-		return usage{letters: "F:v:", operands: proveAwk}.prove
+		return proveAwk
 	case "xargs":
 		return proveXargs
 	case "git":
@@ -63,68 +72,41 @@ const searchFlags = `regexp file fixed-strings ignore-case invert-match word-reg
 	files-with-matches files-without-match with-filename no-filename only-matching max-count context after-context before-context
 	quiet no-messages null text`
 
-// A sed script may print, delete and substitute. The commands and flags w and e are left out.
-const (
-	sedPattern = `(?:[^/\\\[\n]|\\.|\[\^?[^/\\\[\]^\n][^/\\\[\]\n]*\])*`
-	sedAddress = `(?:\d+|\$|/` + sedPattern + `/)`
-	sedCommand = `(?:` + sedAddress + `(?:,\+?` + sedAddress + `)?)? *!?(?:[pdq=]|s/` + sedPattern + `/(?:[^/\\\n]|\\.)*/[gpI\d]*)`
-	sedScript  = `^` + sedCommand + `(?: *; *` + sedCommand + `)* *;?$`
-)
-
-var errScript = errors.New("gets a script or a format that is not known to be harmless")
-
-// script matches the first operand against a pattern.
-func script(pattern string) proof {
-	return func(operands []word) error {
-		if len(operands) > 0 && (!operands[0].exact || !regexp.MustCompile(pattern).MatchString(operands[0].text)) {
-			return errScript
-		}
-		return nil
-	}
-}
-
-// proveAwk judges every operand as the program, since a flag's value is among them.
-func proveAwk(operands []word) error {
-	comparisons := strings.NewReplacer(">=", "", "||", "")
-	for _, operand := range operands {
-		program := comparisons.Replace(operand.text)
-		if !operand.exact || strings.ContainsAny(program, ">|@\n") ||
-			slices.ContainsFunc([]string{"system", "getline", "/inet", "ARGV"}, func(s string) bool { return strings.Contains(program, s) }) {
-			return errScript
-		}
-	}
-	return nil
-}
-
-// proveXargs allows only the programs whose arguments do not matter.
-func proveXargs(args []word) error {
-	for len(args) > 0 && (args[0].is("-0") || args[0].is("-r") || args[0].is("-n1")) {
-		args = args[1:]
-	}
-	if len(args) > 0 && !slices.ContainsFunc(strings.Fields(harmless+" grep"), args[0].is) {
+// proveStarted judges a program that xargs or find starts, with arguments that cannot be seen.
+// Neither goes through the shell, so grep is the real one.
+func proveStarted(call []word) error {
+	if len(call) > 0 && !slices.ContainsFunc(strings.Fields(harmless+" grep"), call[0].is) {
 		return errors.New("starts a program with arguments that cannot be seen")
 	}
-	return proveCall(args)
+	return proveCall(call)
 }
 
-func toolchains() map[string]proof {
-	version := subcommands(map[string]proof{"--version": atMost(0)})
-	viewing := usage{letters: "L:R:cq:s:", names: "repo json jq comments limit state author label search name-only log log-failed branch"}.prove
-	plain := usage{letters: "h", names: "json help"}.prove
-	return each(map[string]proof{
-		"go": subcommands(map[string]proof{
-			"list":    usage{oneDash: true, names: "m f e json deps test find tags"}.prove,
-			"doc":     usage{oneDash: true, names: "all c cmd short src u"}.prove,
-			"env":     usage{oneDash: true, names: "json changed"}.prove,
-			"version": usage{oneDash: true, names: "m"}.prove,
-			"mod":     subcommands(each(map[string]proof{}, "graph why", usage{oneDash: true, names: "m"}.prove)),
-		}),
-		"gh": subcommands(each(map[string]proof{}, "pr issue run repo release",
-			subcommands(each(map[string]proof{}, "view list diff checks status", viewing)))),
-		// Under an agent, open prints a link that cannot approve.
-		"ralplan": subcommands(each(map[string]proof{
-			"open":    usage{names: "once"}.prove,
-			"context": usage{names: "json limit"}.prove,
-		}, "status list show check next gate doctor help --help --version", plain)),
-	}, "node python python3", version)
+func proveXargs(args []word) error {
+	for len(args) > 1 {
+		switch flag, value := args[0], args[1]; {
+		case flag.is("-I") && value.is("{}"), flag.is("-n") && value.matches(`^\d+$`):
+			args = args[2:]
+		case flag.matches(`^-(0|r|n\d+|I\{\})$`):
+			args = args[1:]
+		default:
+			return proveStarted(args)
+		}
+	}
+	return proveStarted(args)
+}
+
+func proveFind(args []word) error {
+	tests := usage{oneDash: true, names: `name iname path ipath wholename regex iregex regextype type maxdepth mindepth size empty newer
+		newermt mtime mmin ctime perm user executable prune print print0 printf ls quit not a and o or xdev L E`}
+	start := slices.IndexFunc(args, func(w word) bool { return w.is("-exec") })
+	if start < 0 {
+		return tests.prove(args)
+	}
+	call := args[start+1:]
+	// A word that is not spelled out could be the end, with more of find's own after it.
+	end := slices.IndexFunc(call, func(w word) bool { return !w.exact || w.is(";") || w.is("+") })
+	if end < 0 || !call[end].exact {
+		return errHidden
+	}
+	return cmp.Or(tests.prove(args[:start]), proveStarted(call[:end]), proveFind(call[end+1:]))
 }

@@ -69,10 +69,14 @@ func differsInPowerShell(command string) bool {
 func proveNode(node syntax.Node) error {
 	switch n := node.(type) {
 	case *syntax.File, *syntax.Comment, *syntax.BinaryCmd, *syntax.Subshell, *syntax.Block, *syntax.IfClause, *syntax.ForClause,
-		*syntax.Word, *syntax.Lit, *syntax.SglQuoted, *syntax.DblQuoted, *syntax.ProcSubst:
+		*syntax.WhileClause, *syntax.TestClause, *syntax.Word, *syntax.Lit, *syntax.SglQuoted, *syntax.DblQuoted, *syntax.ProcSubst:
 		return nil
 	case *syntax.CmdSubst:
 		if !n.Backquotes && !n.TempFile && !n.ReplyVar {
+			return nil
+		}
+	case *syntax.UnaryTest: // -v and the comparisons of numbers evaluate text as code
+		if slices.Contains(strings.Fields("! -d -e -f -n -s -z"), n.Op.String()) {
 			return nil
 		}
 	case *syntax.Stmt:
@@ -87,9 +91,8 @@ func proveNode(node syntax.Node) error {
 	case *syntax.Assign:
 		return proveAssignment(n)
 	case *syntax.WordIter:
-		// The variables that steer programs are in capitals, or are one of zsh's paths.
-		if name := n.Name.Value; name != strings.ToLower(name) || strings.HasSuffix(name, "path") {
-			return fmt.Errorf("it sets %s", name)
+		if !isScratch(n.Name.Value) {
+			return fmt.Errorf("it sets %s", n.Name.Value)
 		}
 		return nil
 	case *syntax.ParamExp:
@@ -121,18 +124,17 @@ func proveRedirect(r *syntax.Redirect) error {
 }
 
 func proveAssignment(a *syntax.Assign) error {
-	if a.Name == nil || a.Value == nil || a.Index != nil || a.Append {
+	if a.Name == nil || a.Index != nil || a.Append {
 		return errors.New("it sets a variable")
 	}
-	switch name, value := a.Name.Value, newWord(a.Value); name {
-	case "LC_ALL", "LANG", "TZ", "NO_COLOR":
-		return nil
-	case "PAGER", "GIT_PAGER":
-		if value.is("cat") {
-			return nil
-		}
+	switch name := a.Name.Value; {
+	case isScratch(name), slices.Contains([]string{"LC_ALL", "LANG", "TZ", "NO_COLOR"}, name):
+	case name == "IFS" && a.Value == nil:
+	case (name == "PAGER" || name == "GIT_PAGER") && a.Value != nil && newWord(a.Value).is("cat"):
+	default:
+		return fmt.Errorf("it sets %s", name)
 	}
-	return fmt.Errorf("it sets %s", a.Name.Value)
+	return nil
 }
 
 func proveCall(call []word) error {
@@ -154,6 +156,13 @@ func proveCall(call []word) error {
 		return fmt.Errorf("%s %w", name, err)
 	}
 	return nil
+}
+
+// isScratch reports whether a variable steers no program. Those that do are in capitals,
+// but for zsh's paths, the proxies and npm's settings.
+func isScratch(name string) bool {
+	return syntax.ValidName(name) && name == strings.ToLower(name) &&
+		!strings.HasSuffix(name, "path") && !strings.HasSuffix(name, "proxy") && !strings.HasPrefix(name, "npm_")
 }
 
 func isNumber(s string) bool { return s != "" && strings.Trim(s, "0123456789") == "" }

@@ -22,7 +22,7 @@ type usage struct {
 	operands proof
 }
 
-var errHidden = errors.New("gets an argument that could expand to a flag")
+var errHidden = errors.New("gets an argument that could expand to a flag, as *.go can and ./*.go cannot")
 
 // prove reads a flag's separate value as one more flag or operand, so that being
 // wrong about which flags take a value can never hide one.

@@ -1,6 +1,7 @@
 package readonly
 
 import (
+	"regexp"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -15,6 +16,10 @@ type word struct {
 
 func (w word) is(text string) bool { return w.exact && w.text == text }
 
+func (w word) matches(pattern string) bool {
+	return w.exact && regexp.MustCompile(pattern).MatchString(w.text)
+}
+
 func words(args []*syntax.Word) []word {
 	all := make([]word, len(args))
 	for i, arg := range args {
@@ -24,6 +29,9 @@ func words(args []*syntax.Word) []word {
 }
 
 func newWord(arg *syntax.Word) word {
+	if text := arg.Lit(); text == "{}" || text == "-I{}" { // of find and xargs; no shell expands these
+		return word{text: text, exact: true}
+	}
 	var known strings.Builder
 	w := word{exact: true}
 	var add func(parts []syntax.WordPart, quoted bool)
