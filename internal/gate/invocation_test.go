@@ -45,6 +45,12 @@ func TestCommands(t *testing.T) {
 		"ﾗﾙﾌを使って速くして":                             {"ralph", "速くして", false},
 		"ラルフ、いい感じにして":                             {"ralph", "いい感じにして", false},
 		"请用ralph优化一下项目":                           {"ralph", "优化一下项目", false},
+		"team으로 앱 좀 개선해줘":                         {"team", "앱 좀 개선해줘", false},
+		"오토파일럿으로 투두 앱 만들어줘":                       {"autopilot", "투두 앱 만들어줘", false},
+		"オートパイロットでアプリを作って":                        {"autopilot", "アプリを作って", false},
+		"用team优化一下项目":                             {"team", "优化一下项目", false},
+		"improve the app with autopilot":          {"autopilot", "improve the app", false},
+		"autopilot: 로그인 고쳐줘":                      {"autopilot", "로그인 고쳐줘", false},
 		"autopilot 帮我做个网站":                        {"autopilot", "做个网站", false},
 	} {
 		if got, ok := Invocation(prompt); !ok || got != want {
@@ -76,6 +82,9 @@ func TestWhatIsNoCommand(t *testing.T) {
 		"Team, fix your tests", "team update: we shipped", "share it with the team", "add a team page", "fix it with team",
 		"우리 팀으로 초대하는 기능 추가해줘", "チームで使う画面を作って", "给team页面加个按钮", "team 페이지 고쳐줘", "team页面加个按钮",
 		"team list should show avatars", "team review notes from Monday", "autopilot mode should stop on braking", "오토파일럿 기능 추가해줘",
+		"create a GKE cluster with autopilot", "팀 모드 게임 매칭 로직 고쳐줘", "team으로 필터링되게 해줘", "오토파일럿 모듈 테스트 작성해줘",
+		"오토파일럿으로 전환하는 버튼 만들어줘", "teamで絞り込めるようにして", "オートパイロットで走行中のログを調べて", "用team表关联用户", "autopilot模块加个单元测试",
+		"让拉尔夫看一下这个PR", "让Ralph优化一下",
 		// Our own message, pasted back.
 		"ralplan: this goal is too vague for ralph. Plan it first, or write force: ralph improve the app",
 		"Use /ralplan first, or run ralph with a force: prefix",

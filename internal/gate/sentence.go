@@ -67,17 +67,22 @@ func (s sentence) goal(mode string) (string, bool) {
 	}
 	english := len(s.lexicons) == 1
 	plainTeam := mode == "team" && !s.marked
-	person := s.name == "Ralph" && !s.marked
+	person := slices.Contains([]string{"Ralph", "拉尔夫", "拉爾夫"}, s.name) && !s.marked
 	ordered := s.orders(goal) || goal == "" && !plainTeam
+	if !s.setsOff(goal) && (!s.marked || !english && !trailed && !led) && s.isOrdinaryWord(mode, goal, first) {
+		return "", false
+	}
 	switch {
 	case first && !led && s.name[0] == '$':
 		return goal, !strings.HasPrefix(right, "=")
+	case person && slices.ContainsFunc([]string{"让", "讓", "叫", "给", "給"}, func(ask string) bool { return strings.HasSuffix(strings.TrimSpace(s.left), ask) }):
+		return "", false // 让Ralph看一下
 	case !english && (trailed || led): // 랄프로 ..., ラルフで..., 用ralph...
 		return goal, ordered
 	case first && led: // use ralph to ..., run autopilot on ...
 		return goal, ordered && (trailed || !person || goal == "") || trailed && !plainTeam && !person
 	case first && plainTeam && !english: // team 페이지 고쳐줘
-		return goal, strings.HasPrefix(right, ":") || goal != withoutOptions(goal)
+		return goal, s.setsOff(goal)
 	case first: // ralph fix ...
 		joined, _ := utf8.DecodeRuneInString(s.right)
 		return goal, ordered && !trailed && (!unicode.IsLetter(joined) || isLetter(s.name[0])) &&
@@ -86,6 +91,27 @@ func (s sentence) goal(mode string) (string, bool) {
 		return goal, ordered && !person && (trailed || strings.Trim(right, ".! ") == "")
 	}
 	return goal, ordered && right == "" && mode == "ultrawork" // fix it ulw
+}
+
+// setsOff reports whether a mark, a colon or an option makes the name a command's.
+func (s sentence) setsOff(goal string) bool {
+	return !unicode.IsLetter([]rune(s.name)[0]) || strings.HasPrefix(strings.TrimSpace(s.right), ":") || goal != withoutOptions(goal)
+}
+
+// isOrdinaryWord tells "team" and "autopilot" from the modes where both take the same particle or
+// preposition: "team으로 필터링", "a cluster with autopilot". A mode gets open work, and no single part.
+func (s sentence) isOrdinaryWord(mode, goal string, first bool) bool {
+	terms := s.scan(goal, shapeKinds)
+	open := terms.kinds().has(openVerb | openScope | project | hedge | quality)
+	switch foreign := len(s.lexicons) > 1; {
+	case goal == "":
+		return false
+	case mode == "team" && foreign, mode == "autopilot" && !foreign && !first:
+		return !open || terms.kinds().has(part)
+	case mode == "autopilot" && foreign: // 오토파일럿 모듈 is one noun
+		return terms.kinds().has(part) || terms.opensWith(project)
+	}
+	return false
 }
 
 // withoutLead returns what stands before the name, less a "use" or a "with".
