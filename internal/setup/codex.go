@@ -46,21 +46,53 @@ func codexFiles(command string) []file {
 	variables := slices.Concat(strings.Fields(forwarded), config.Variables())
 	providers := userCodexSettings().Providers
 	for _, name := range slices.Sorted(maps.Keys(providers)) {
-		if key := providers[name].Key; key != "" && !slices.Contains(variables, key) {
-			variables = append(variables, key)
+		variables = append(variables, providers[name].Key)
+	}
+	return []file{{"config.toml", codexServer{command, variables}}, {"hooks.json", hookList{host.Codex, command, hookEvents}}}
+}
+
+// codexServer is our part of a config.toml. Variables that the user adds stay, and so does a longer time limit.
+type codexServer struct {
+	command   string
+	variables []string
+}
+
+var serverTable = []string{"mcp_servers", "ralplan"}
+
+func (s codexServer) install(old string) (string, error) {
+	var theirs struct {
+		Servers struct {
+			Ralplan struct {
+				Variables []string `toml:"env_vars"`
+				Timeout   float64  `toml:"tool_timeout_sec"`
+			}
+		} `toml:"mcp_servers"`
+	}
+	unread := toml.Unmarshal([]byte(old), &theirs)
+	entry := theirs.Servers.Ralplan
+	for _, name := range s.variables {
+		if name != "" && !slices.Contains(entry.Variables, name) {
+			entry.Variables = append(entry.Variables, name)
 		}
 	}
 	list := func(items []string) string { return strings.ReplaceAll(fmt.Sprintf("%q", items), `" "`, `", "`) }
-	return []file{
-		{"config.toml", tomlTable{[]string{"mcp_servers", "ralplan"}, []string{
-			fmt.Sprintf("command = %q", command),
-			"args = " + list(newServer(command, host.Codex, "--wait", longWait).Args),
-			"tool_timeout_sec = 360",
-			`omit_tools_from = ["deferred"]`,
-			"env_vars = " + list(variables),
-		}}},
-		{"hooks.json", hookList{host.Codex, command, hookEvents}},
+	lines := []string{
+		fmt.Sprintf("command = %q", s.command),
+		"args = " + list(newServer(s.command, host.Codex, "--wait", longWait).Args),
+		`omit_tools_from = ["deferred"]`,
 	}
+	if unread == nil { // a list that holds more than names is left as it is
+		lines = append(lines, "env_vars = "+list(entry.Variables))
+	}
+	const seconds = 360
+	if unread == nil && entry.Timeout < seconds {
+		lines = append(lines, fmt.Sprint("tool_timeout_sec = ", seconds))
+	}
+	return tomlTable{serverTable, lines}.install(old)
+}
+
+func (codexServer) remove(old string) (string, error) {
+	return tomlTable{name: serverTable}.remove(old)
 }
 
 // codexProblems finds what makes Codex skip our files without a word.

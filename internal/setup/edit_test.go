@@ -5,7 +5,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/pelletier/go-toml/v2"
 	"github.com/tailscale/hujson"
 
 	"ralplan/internal/host"
@@ -58,6 +57,7 @@ func TestRemovalRestoresEveryByte(t *testing.T) {
 	}
 	for _, original := range tomlFiles {
 		wantRoundTrip(t, table, original)
+		wantRoundTrip(t, codexServer{"ralplan", []string{"A"}}, original)
 	}
 }
 
@@ -68,9 +68,22 @@ func TestWhatWasAddedLaterSurvives(t *testing.T) {
 	}{
 		{
 			table,
-			"[mcp_servers.\"ralplan\"] # here\ncommand = 'old'\nenabled = true\nargs = [\n  'mcp', # serve\n]\n[mcp_servers.ralplan.env]\nA = 'b'\n# trust\n[projects.x]\na = 1\n",
-			"[mcp_servers.\"ralplan\"] # here\ncommand = \"ralplan\"\nenabled = true\nargs = [\n  'mcp', # serve\n]\n[mcp_servers.ralplan.env]\nA = 'b'\n# trust\n[projects.x]\na = 1\n",
+			"[mcp_servers.\"ralplan\"] # here\ncommand = 'old' # moved\nenabled = true\nargs = [\n  'mcp', # serve\n]\n[mcp_servers.ralplan.env]\nA = 'b'\n# trust\n[projects.x]\na = 1\n",
+			"[mcp_servers.\"ralplan\"] # here\ncommand = \"ralplan\" # moved\nenabled = true\nargs = [\n  'mcp', # serve\n]\n[mcp_servers.ralplan.env]\nA = 'b'\n# trust\n[projects.x]\na = 1\n",
 			"# trust\n[projects.x]\na = 1\n",
+		},
+		{
+			codexServer{"ralplan", []string{"A", "B"}},
+			"[mcp_servers.ralplan]\nenv_vars = ['MINE', 'A'] # keys\ntool_timeout_sec = 900\n",
+			"[mcp_servers.ralplan]\nenv_vars = [\"MINE\", \"A\", \"B\"] # keys\ntool_timeout_sec = 900\ncommand = \"ralplan\"\n" +
+				"args = [\"mcp\", \"--host\", \"codex\", \"--wait\", \"4m\"]\nomit_tools_from = [\"deferred\"]\n",
+			"",
+		},
+		{
+			hookList{host.Codex, "ralplan", []string{"Stop"}},
+			`{"hooks":{"Stop":[{"hooks":[{"command":"XDG_STATE_HOME=/s ralplan hook codex"}]}]}}`,
+			`{"hooks":{"Stop":[{"hooks":[{"command":"XDG_STATE_HOME=/s ralplan hook codex"}]}]}}`,
+			"",
 		},
 		{
 			hookList{host.Codex, "ralplan", []string{"Stop"}},
@@ -109,6 +122,9 @@ func FuzzJSON(f *testing.F) {
 			if err != nil {
 				continue
 			}
+			if again, err := e.install(installed); again != installed {
+				t.Errorf("a second run made %q of %q: %v", again, installed, err)
+			}
 			removed, err := e.remove(installed)
 			if _, invalid := hujson.Parse([]byte(removed)); err != nil || removed != "" && invalid != nil || strings.Count(removed, "ralplan") > strings.Count(original, "ralplan") {
 				t.Errorf("%q became %q: %v", original, removed, err)
@@ -126,7 +142,9 @@ func FuzzTOML(f *testing.F) {
 		if err != nil || strings.Contains(original, "ralplan") {
 			return
 		}
-		must(t, toml.Unmarshal([]byte(installed), &struct{}{}))
+		if again, err := table.install(installed); again != installed {
+			t.Errorf("a second run made %q of %q: %v", again, installed, err)
+		}
 		if removed, err := table.remove(installed); removed != original {
 			t.Errorf("%q became %q: %v", original, removed, err)
 		}

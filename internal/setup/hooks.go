@@ -3,6 +3,7 @@ package setup
 import (
 	"strings"
 
+	"mvdan.cc/sh/v3/shell"
 	"mvdan.cc/sh/v3/syntax"
 
 	"ralplan/internal/host"
@@ -37,6 +38,12 @@ func hookCommand(h host.Host, program string) string {
 	return program + " hook " + string(h)
 }
 
+// isBare reports whether the user has put nothing around our command, such as a variable or a pipe.
+func isBare(command string) bool {
+	words, err := shell.Fields(command, nil)
+	return err == nil && len(words) == 3 // the program, hook, and the host
+}
+
 // hookList is our part of a hooks.json. Ours go last, since Codex trusts a hook by its position.
 type hookList struct {
 	host    host.Host
@@ -65,7 +72,9 @@ func (l hookList) install(old string) (string, error) {
 	for _, event := range l.events {
 		switch handler := l.find(doc, event); {
 		case handler != "":
-			set(doc, handler+"/command", hookCommand(l.host, l.program))
+			if isBare(doc.text(handler + "/command")) {
+				set(doc, handler+"/command", hookCommand(l.host, l.program))
+			}
 		case l.host == host.Cursor:
 			push(doc, "/hooks/"+event, hookHandler{Command: hookCommand(l.host, l.program)})
 		default:

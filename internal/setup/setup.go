@@ -95,6 +95,8 @@ func (t Target) changes(files []file, edit func(editor, string) (string, error))
 			continue
 		case !t.User && leaves(t.Root, f.path):
 			return nil, fmt.Errorf("%s is a link out of the project; replace the link, or use --user (nothing was changed)", f.path)
+		case dangles(f.path):
+			return nil, fmt.Errorf("%s is a link to a file that does not exist; create that file, or remove the link (nothing was changed)", f.path)
 		case edited == "":
 			change.Action = Delete
 		case old == "":
@@ -127,6 +129,13 @@ func leaves(root, path string) bool {
 		}
 	}
 	return false
+}
+
+// dangles reports whether path is a link to nothing, which writing would replace.
+func dangles(path string) bool {
+	_, notLink := os.Readlink(path)
+	_, missing := os.Stat(path)
+	return notLink == nil && missing != nil
 }
 
 // Apply makes the changes.

@@ -24,10 +24,15 @@ type statement struct {
 	table    []string
 	key      string // "" for a heading
 	from, to int
+	end      int // of the key's value
 }
 
 func statements(source string) ([]statement, error) {
 	if err := toml.Unmarshal([]byte(source), &struct{}{}); err != nil {
+		if invalid, ok := errors.AsType[*toml.DecodeError](err); ok {
+			line, _ := invalid.Position()
+			err = fmt.Errorf("line %d: %w", line, err)
+		}
 		return nil, err
 	}
 	parser := unstable.Parser{}
@@ -47,9 +52,9 @@ func statements(source string) ([]statement, error) {
 		} else {
 			table = names
 		}
-		s.table, s.to = table, int(last.Offset+last.Length)
-		rest, _, ended := strings.Cut(source[s.to:], "\n")
-		if s.to += len(rest); ended {
+		s.table, s.end = table, int(last.Offset+last.Length)
+		rest, _, ended := strings.Cut(source[s.end:], "\n")
+		if s.to = s.end + len(rest); ended {
 			s.to++
 		}
 		all = append(all, s)
@@ -62,7 +67,7 @@ func (t tomlTable) install(old string) (string, error) {
 	for _, line := range append([]string{"[" + strings.Join(t.name, ".") + "]"}, t.lines...) {
 		all, err := statements(source)
 		if err != nil && source != old {
-			return "", fmt.Errorf("a table [%s] does not fit in it: %w", strings.Join(t.name, "."), err)
+			return "", fmt.Errorf("it sets %s inline or by dotted keys, and ralplan needs the form [%s]", t.name[0], strings.Join(t.name, "."))
 		} else if err != nil {
 			return "", err
 		}
@@ -75,12 +80,13 @@ func (t tomlTable) install(old string) (string, error) {
 func (tomlTable) put(source string, own []statement, line string) string {
 	key, _, isPair := strings.Cut(line, " = ")
 	i := slices.IndexFunc(own, func(s statement) bool { return s.key == key || !isPair })
+	if i >= 0 && isPair && !sameValue(source[own[i].from:own[i].end], line) {
+		return source[:own[i].from] + line + source[own[i].end:]
+	}
 	line = lineEnds(source, line+"\n")
 	switch {
-	case i >= 0 && (!isPair || sameValue(source[own[i].from:own[i].to], line)):
-		return source
 	case i >= 0:
-		return source[:own[i].from] + line + source[own[i].to:]
+		return source
 	case source == "":
 		return line
 	case !isPair:
