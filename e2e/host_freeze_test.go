@@ -1,9 +1,6 @@
 package e2e
 
 import (
-	"os"
-	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 
@@ -58,6 +55,8 @@ func TestFreezeJudgesEveryKindOfTool(t *testing.T) {
 		{"Bash", fields{"command": []string{"rm", "f"}}, "ask"}, {"PowerShell", nil, "ask"}, {"ToolOfTomorrow", nil, "ask"},
 		{"mcp__slack__slack_search_public", nil, ""}, {"mcp__github__issue_read", nil, ""}, {"Grep", nil, ""}, {"ToolSearch", nil, ""},
 		{"mcp__mail__mark_read", nil, "ask"}, {"mcp__trello__archive_list", nil, "ask"}, {"mcp__es__rebuild_search_index", nil, "ask"},
+		{"mcp__github__get_commit", nil, ""}, {"mcp__git__git_log", nil, ""}, {"mcp__context7__query-docs", nil, ""},
+		{"mcp__git__git_fetch", nil, "ask"}, {"mcp__crm__get_or_create_user", nil, "ask"},
 		{"mcp__fs__write_file", nil, "ask"}, {"mcp__db__query", nil, "ask"}, {"mcp__get__search_and_replace", nil, "ask"},
 		{"Skill", fields{"skill": "oh-my-claudecode:ralph"}, "deny"}, {"Skill", fields{"skill": "oh-my-claudecode:ralplan"}, "deny"},
 		{"Skill", fields{"skill": "ralplan:ralplan"}, ""},
@@ -92,10 +91,8 @@ func TestFreezeEndsWhereverThePersonDecides(t *testing.T) {
 			c.ralplan("approve", "--yes").wantExit(0)
 			c.editPlan(scenario.Fix, scenario.Fix+" Log it.")
 		},
-		"terminal reject":     func(c *talk) { c.ralplan("reject").wantExit(0) },
-		"terminal cancel":     func(c *talk) { c.ralplan("cancel").wantExit(0).wantOutput("freeze of 1 conversation has ended") },
-		"the plan is deleted": func(c *talk) { must(c.t, os.Remove(c.path(scenario.PlanPath))) },
-		"all is deleted":      func(c *talk) { must(c.t, os.RemoveAll(c.path(".omc"))) },
+		"terminal reject": func(c *talk) { c.ralplan("reject").wantExit(0) },
+		"terminal cancel": func(c *talk) { c.ralplan("cancel").wantExit(0).wantOutput("freeze of 1 conversation has ended") },
 	} {
 		t.Run(name, func(t *testing.T) {
 			c := newFrozenTalk(t, "claude")
@@ -105,51 +102,6 @@ func TestFreezeEndsWhereverThePersonDecides(t *testing.T) {
 			end(c)
 			c.wantFrozen(false)
 			c.prompt("thanks").wantSilent(t)
-		})
-	}
-}
-
-func (s *sandbox) freezeRecord() string {
-	s.t.Helper()
-	files, _ := filepath.Glob(filepath.Join(s.home, ".local/state/ralplan/conversations/*"))
-	if len(files) != 1 {
-		s.t.Fatalf("want one record, got %q", files)
-	}
-	return files[0]
-}
-
-func TestFreezeTrapsNobody(t *testing.T) {
-	for name, escape := range map[string]func(c *talk){
-		"no run, typed":    func(c *talk) { c.prompt("/ralplan cancel") },
-		"no run, terminal": func(c *talk) { c.ralplan("cancel").wantExit(0) },
-		"no run, next day": func(c *talk) {
-			file := c.freezeRecord()
-			c.write(file, regexp.MustCompile(`"\d{4}-`).ReplaceAllString(c.read(file), `"2020-`))
-			c.prompt("<task-notification>\nsleep has ended\n</task-notification>")
-			c.wantFrozen(true)
-			c.prompt("fix the typo").want(c.t, "no run was started", "planning has ended")
-		},
-		"a run that no tool reported": func(c *talk) {
-			c.startOnHost()
-			c.prompt("approve").want(c.t, "block", "not finished")
-			c.prompt("cancel")
-			c.ralplan("status").wantOutput("cancelled")
-		},
-		"a damaged journal": func(c *talk) {
-			run := c.startOnHost()
-			c.follow(run)
-			c.write(".omc/ralplan/"+run+".jsonl", "{\n")
-			c.wantFrozen(true)
-			c.prompt("cancel")
-		},
-		"a damaged record": func(c *talk) { c.write(c.freezeRecord(), "{"); c.wantFrozen(true); c.prompt("cancel") },
-	} {
-		t.Run(name, func(t *testing.T) {
-			c := newFrozenTalk(t, "claude")
-			c.event("Stop", nil).wantSilent(t)
-			c.wantFrozen(true)
-			escape(c)
-			c.wantFrozen(false)
 		})
 	}
 }

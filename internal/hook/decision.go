@@ -63,15 +63,20 @@ func (c *conversation) decide(ctx context.Context, d decision) response {
 		return c.cancel(ctx, run)
 	}
 	path, err := c.planFor(d, run)
-	if err == nil && d.verb == reject {
-		return c.reject(ctx, run, path)
-	}
 	var r response
-	if err == nil {
+	switch {
+	case err != nil:
+	case d.verb == reject:
+		r, err = c.reject(ctx, run, path)
+	default:
 		r, err = c.approve(ctx, path)
 	}
-	if err != nil {
-		return response{verdict: deny, reason: fmt.Sprintf("ralplan: %v", err)}
+	if err == nil {
+		return r
+	}
+	r = response{verdict: deny, reason: fmt.Sprintf("ralplan: %v.", err)}
+	if !c.Since.IsZero() {
+		r.reason += " Typing cancel ends the freeze in any case."
 	}
 	return r
 }
@@ -81,7 +86,7 @@ func (c *conversation) planFor(d decision, run *store.Run) (string, error) {
 	runs := store.Open(c.root())
 	switch {
 	case run != nil && run.End == nil && d.verb == approve && (run.Plan == "" || runs.Busy(run.ID)):
-		return "", errors.New("the plan is not finished; have the run go on, or type cancel")
+		return "", errors.New("the plan is not finished; have the run go on")
 	case d.path != "" || run != nil || c.Shown.Path != "":
 		return cmp.Or(d.path, c.planOf(run), c.Shown.Path), nil
 	}
@@ -91,7 +96,7 @@ func (c *conversation) planFor(d decision, run *store.Run) (string, error) {
 	case err != nil:
 		return "", err
 	case len(names) == 0:
-		return "", fmt.Errorf("no plan is pending approval; make one with %s, or type cancel", c.host.Skill())
+		return "", fmt.Errorf("no plan is pending approval; make one with %s", c.host.Skill())
 	case len(names) > 1:
 		return "", fmt.Errorf("%s are pending approval; name one, as in: %s approve %s", text.Count(len(names), "plan"), c.host.Skill(), names[0])
 	}
@@ -125,20 +130,20 @@ func (c *conversation) endRun(ctx context.Context, run *store.Run) error {
 	return err
 }
 
-func (c *conversation) reject(ctx context.Context, run *store.Run, path string) response {
+func (c *conversation) reject(ctx context.Context, run *store.Run, path string) (response, error) {
 	ledger, err := approval.OpenRoot(c.root())
 	if err == nil {
 		err = errors.Join(c.endRun(ctx, run), ledger.Reject(path))
 	}
 	if err != nil {
-		return response{verdict: deny, reason: fmt.Sprintf("ralplan: %v. Typing cancel ends the freeze in any case.", err)}
+		return response{}, err
 	}
 	name := c.short(path)
 	c.thaw(path)
 	return response{
 		notice: fmt.Sprintf("ralplan: rejected %s.", name),
 		note:   fmt.Sprintf("ralplan: the user has rejected %s, and this conversation is no longer frozen. Say so, and start nothing.", name),
-	}
+	}, nil
 }
 
 // approve says yes to the text that the person was shown. If that is not the

@@ -1,6 +1,7 @@
 package hook
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -88,7 +89,7 @@ func (c *conversation) show(d approval.Dossier) string {
 }
 
 func (c *conversation) short(path string) string {
-	if name, err := filepath.Rel(c.root(), path); err == nil {
+	if name, err := filepath.Rel(cmp.Or(c.Root, c.root()), path); err == nil {
 		return filepath.ToSlash(name)
 	}
 	return path

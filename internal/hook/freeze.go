@@ -1,9 +1,7 @@
 package hook
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"time"
 
@@ -31,27 +29,19 @@ func (c *conversation) freeze(request string) {
 }
 
 // frozen works the freeze out from the journal and the ledger, so that it ends
-// wherever the person decided: here, in a terminal or on the review page.
+// wherever the person decided: here, in a terminal or on the review page. A lost
+// plan or journal is no decision: git stash -u and git clean lose them too.
 func (c *conversation) frozen() bool {
 	if c.Since.IsZero() {
 		return false
 	}
 	run := c.run()
-	if run == nil {
-		if c.Run != "" && !store.Open(c.Root).Has(c.Run) {
-			c.record = record{}
-		}
-		return !c.Since.IsZero()
-	}
-	// An agent may resume an old run, and what became of that one ends nothing.
-	ended := run.End != nil && run.Updated.After(c.Since)
-	path := c.planOf(run)
-	_, err := os.Lstat(path)
 	switch {
-	case ended && (run.End.Cancelled || errors.Is(err, fs.ErrNotExist)):
+	case run == nil:
+	case run.End != nil && run.End.Cancelled && run.Updated.After(c.Since): // an old run's end is no decision
 		c.record = record{}
 	case c.decided(run):
-		c.thaw(path)
+		c.thaw(c.planOf(run))
 	}
 	return !c.Since.IsZero()
 }
@@ -114,9 +104,13 @@ func (c *conversation) standing() string {
 // reminder tells the model what a compaction may have taken from it.
 func (c *conversation) reminder() string {
 	const rule = "ralplan: this conversation is planning, and changes nothing until the user types approve, reject or cancel. "
-	switch run := c.run(); {
-	case run == nil:
+	run := c.run()
+	_, lost := os.Stat(c.planOf(run))
+	switch {
+	case c.Run == "":
 		return rule + "No run has started; start one with ralplan's plan tool."
+	case run == nil || run.End != nil && lost != nil:
+		return rule + "Its run or its plan is gone. Tell the user, who can type cancel or have you plan again."
 	case run.End == nil:
 		return rule + fmt.Sprintf("Run %s is unfinished; to go on, call ralplan's resume tool with it.", run.ID)
 	default:

@@ -8,6 +8,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
 
 	"ralplan/internal/host"
 )
@@ -65,7 +68,7 @@ type response struct {
 // Answer reads one event from in, and writes to out what there is to say.
 func Answer(ctx context.Context, h host.Host, in io.Reader, out io.Writer) error {
 	var input payload
-	if err := json.NewDecoder(in).Decode(&input); err != nil {
+	if err := json.NewDecoder(unicode.UTF8BOM.NewDecoder().Reader(in)).Decode(&input); err != nil {
 		return fmt.Errorf("cannot read the event: %w; %s sends it as JSON on standard input", err, h.Title())
 	}
 	e := input.event(h)
@@ -101,7 +104,21 @@ func respond(ctx context.Context, e event) response {
 	case ignored:
 	}
 	if err := c.save(); err != nil {
-		r.notice = fmt.Sprintf("ralplan cannot keep this conversation's freeze up to date: %v", err)
+		return c.unsaved(r, err)
 	}
+	return r
+}
+
+// unsaved corrects a response whose record could not be kept, so that nobody
+// is told of a freeze, or of its end, that the next event will not find.
+func (c *conversation) unsaved(r response, err error) response {
+	cause := fmt.Sprintf("this conversation's record cannot be written (%v). Make that folder writable", err)
+	switch {
+	case c.saved.Since.IsZero() && !c.Since.IsZero():
+		return response{verdict: deny, reason: fmt.Sprintf("ralplan: the freeze cannot begin, since %s and try again.", cause)}
+	case c.Since.IsZero() && (&conversation{event: c.event, record: c.saved}).frozen():
+		return response{verdict: deny, reason: fmt.Sprintf("ralplan: the freeze cannot end, since %s and try again, or go on in a new one.", cause)}
+	}
+	r.notice = strings.TrimSpace(fmt.Sprintf("%s\nralplan: %s.", r.notice, cause))
 	return r
 }

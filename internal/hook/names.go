@@ -24,17 +24,17 @@ const (
 	readingWords = "get list read search find fetch view show describe lookup grep hover goto diagnostics"
 	// topics may stand before the verb, as may the name of the tool's server.
 	topics       = "web lsp ast code"
-	writingWords = `add and append apply approve cancel clear click close commit copy create delete deploy dismiss drop edit exec execute insert install kill mark merge
-		modify move or patch post publish push put remove rename replace reset restart revert run save send set start stop submit sync then trigger update upload upsert write`
+	writingWords = `add append apply approve cancel clear click close commit copy create delete deploy dismiss drop edit exec execute insert install kill mark merge
+		modify move patch post publish push put remove rename replace reset restart revert run save send set start stop submit sync trigger update upload upsert write`
 )
 
-func among(name, list string) bool {
-	for word := range strings.FieldsSeq(list) {
-		if word == name {
-			return true
-		}
-	}
-	return false
+// knownReaders are tools of widely used MCP servers that only read, and do not say so.
+const knownReaders = "resolve-library-id query-docs sequentialthinking directory_tree"
+
+func among(name, list string) bool { return slices.Contains(strings.Fields(list), name) }
+
+func anyAmong(names []string, list string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return among(name, list) })
 }
 
 // readsByName trusts a name that opens with a verb of reading, or ends in "read",
@@ -45,8 +45,17 @@ func readsByName(name string) bool {
 		server, name = name[:at], name[at+len("__"):]
 	}
 	words := wordsOf(name)
-	if len(words) == 0 || slices.ContainsFunc(words, func(word string) bool { return among(word, writingWords) }) {
+	switch {
+	case among(name, knownReaders):
+		return true
+	case len(words) == 0 || anyAmong(words, "and or then"):
 		return false
+	case words[0] == "get": // what follows is a noun, as in get_commit
+		return true
+	case anyAmong(words, writingWords):
+		return false
+	case words[0] == "git" && len(words) > 1: // its fetch writes
+		return among(words[1], "status log diff show blame grep")
 	}
 	if len(words) > 1 && !among(words[0], readingWords) && (among(words[0], topics) || slices.Contains(wordsOf(server), words[0])) {
 		words = words[1:]
@@ -70,9 +79,7 @@ func wordsOf(name string) []string {
 // returns "". A consent is given quickly, and these would end or void the freeze.
 func forbidden(call []string) string {
 	program, args := call[0], call[1:]
-	has := func(list string) bool {
-		return slices.ContainsFunc(args, func(arg string) bool { return among(arg, list) })
-	}
+	has := func(list string) bool { return anyAmong(args, list) }
 	switch {
 	case program == "git" && among(gitCommand(args), "commit push"):
 		return "it commits or pushes"

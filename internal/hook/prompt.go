@@ -6,12 +6,12 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 	"time"
 	"unicode"
 
 	"ralplan/internal/gate"
+	"ralplan/internal/guide"
 	"ralplan/internal/host"
 	"ralplan/internal/repo"
 	"ralplan/internal/store"
@@ -44,7 +44,7 @@ func (c *conversation) hear(ctx context.Context) response {
 		return c.onRequest(request)
 	}
 	var r response
-	if frozen && c.run() == nil && time.Since(c.Asked) > patience {
+	if frozen && c.Run == "" && !c.Asked.IsZero() && time.Since(c.Asked) > patience {
 		c.record, frozen = record{}, false
 		r.notice = "ralplan: no run was started, so this conversation is no longer frozen."
 	}
@@ -110,7 +110,7 @@ func (c *conversation) namesRun(words []string) bool {
 func (c *conversation) onMode(ctx context.Context, call gate.Call, frozen bool) response {
 	switch {
 	case frozen && c.Gated && call.Forced:
-		r := c.decide(ctx, decision{verb: cancel})
+		r := c.cancel(ctx, c.run())
 		r.note = "ralplan: the user has skipped planning, and this conversation is no longer frozen."
 		return r
 	case frozen:
@@ -154,7 +154,7 @@ func (c *conversation) namesPlan(goal string) bool {
 
 // findPlan returns the path of a saved plan, given its name or its path, or "".
 func (c *conversation) findPlan(name string) string {
-	path := store.Open(c.root()).Path(store.PlanFolder + "/" + strings.TrimSuffix(filepath.Base(name), ".md") + ".md")
+	path := store.Open(c.root()).Path(guide.PlanNamed(name))
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 		return ""
 	}

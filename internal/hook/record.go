@@ -6,13 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"iter"
 	"os"
 	"path/filepath"
 	"time"
 
 	"ralplan/internal/atomicfile"
 	"ralplan/internal/statedir"
+	"ralplan/internal/store"
 )
 
 // keptFor is how long the record of an idle conversation is kept. Hosts forget one sooner.
@@ -84,7 +84,7 @@ func readRecord(file string) (r record) {
 		return record{}
 	}
 	if data, err := os.ReadFile(file); err != nil || json.Unmarshal(data, &r) != nil {
-		return record{Since: info.ModTime(), Asked: info.ModTime()}
+		return record{Since: info.ModTime()}
 	}
 	return r
 }
@@ -123,24 +123,11 @@ func recordFiles() []string {
 	if err != nil {
 		return nil
 	}
-	var files []string
-	entries, _ := os.ReadDir(folder)
-	for _, entry := range entries {
-		if filepath.Ext(entry.Name()) == ".json" {
-			files = append(files, filepath.Join(folder, entry.Name()))
-		}
+	files, _ := fs.Glob(os.DirFS(folder), "*.json")
+	for i, name := range files {
+		files[i] = filepath.Join(folder, name)
 	}
 	return files
-}
-
-func records() iter.Seq2[string, record] {
-	return func(yield func(string, record) bool) {
-		for _, file := range recordFiles() {
-			if !yield(file, readRecord(file)) {
-				return
-			}
-		}
-	}
 }
 
 func forgetIdle() {
@@ -153,10 +140,10 @@ func forgetIdle() {
 
 // Thaw ends the freeze of each conversation in the repository at root that
 // follows the run, and returns how many there were. An empty run stands for
-// those that have none.
+// those that have none, or have lost theirs.
 func Thaw(root, run string) (count int, err error) {
-	for file, r := range records() {
-		if r.Root == root && !r.Since.IsZero() && r.Run == run {
+	for _, file := range recordFiles() {
+		if r := readRecord(file); r.Root == root && !r.Since.IsZero() && (r.Run == run || run == "" && !store.Open(root).Has(r.Run)) {
 			count, err = count+1, errors.Join(err, forget(file))
 		}
 	}

@@ -1,6 +1,8 @@
 package hook
 
 import (
+	"cmp"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -21,6 +23,7 @@ func (c *conversation) run() *store.Run {
 	if c.Run == "" {
 		return nil
 	}
+	c.Root = cmp.Or(c.rootOf(c.Run), c.Root)
 	run, _ := store.Open(c.Root).Load(c.Run)
 	return run
 }
@@ -57,31 +60,39 @@ func (r record) awaits(run *store.Run) bool {
 
 // isAnothers reports whether another conversation follows a run, or asked for it more lately.
 func (c *conversation) isAnothers(run *store.Run) bool {
-	for file, other := range records() {
-		if file != c.file && other.Root == c.Root && (other.Run == run.ID || other.awaits(run) && other.Asked.After(c.Asked)) {
+	for _, file := range recordFiles() {
+		if other := readRecord(file); file != c.file && other.Root == c.Root && (other.Run == run.ID || other.awaits(run) && other.Asked.After(c.Asked)) {
 			return true
 		}
 	}
 	return false
 }
 
+// rootOf returns the repository that holds a run, or "". It may have been moved,
+// and the agent may have gone down into a submodule or a work tree.
+func (c *conversation) rootOf(id string) string {
+	if c.Root != "" && store.Open(c.Root).Has(id) {
+		return c.Root
+	}
+	for dir := c.dir; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if store.Open(dir).Has(id) {
+			return repo.FindRoot(dir)
+		}
+	}
+	return ""
+}
+
 // follow makes a run the one whose fate ends the freeze.
 func (c *conversation) follow(id string) {
-	if id == "" || c.Since.IsZero() {
-		return
-	}
-	for _, root := range []string{c.Root, repo.FindRoot(c.dir)} {
-		if store.Open(root).Has(id) {
-			c.Root, c.Run, c.Awaited = root, id, ""
-			return
-		}
+	if root := c.rootOf(id); root != "" && !c.Since.IsZero() {
+		c.Root, c.Run, c.Awaited = root, id, ""
 	}
 }
 
 // followResumed follows a resumed run whose plan is yet to be decided, and freezes for it.
 // A conversation that has a run changes it only for one that the person named.
 func (c *conversation) followResumed(name, typed string) {
-	frozen, root := c.frozen(), c.root()
+	frozen, root := c.frozen(), cmp.Or(c.rootOf(name), c.root())
 	id, err := guide.Meant(store.Open(root), name)
 	if err != nil || frozen && c.Run != "" && !strings.Contains(typed, id) || !undecided(root, id) {
 		return

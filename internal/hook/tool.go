@@ -64,7 +64,7 @@ func (c *conversation) object(v verdict, why string) response {
 		return response{verdict: ask, reason: fmt.Sprintf("ralplan: this conversation is planning, and this needs the user's consent: %s.", why)}
 	}
 	return response{verdict: deny, reason: fmt.Sprintf("ralplan: refused, since %s. This conversation only reads until the user types approve, reject or cancel. "+
-		"Do not work around it; tell them.", why)}
+		"To read, use a plainer command. Do not work around it to change anything; tell them.", why)}
 }
 
 func (c *conversation) onOurTool(in toolInput) response {

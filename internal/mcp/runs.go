@@ -5,8 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -75,7 +73,7 @@ func (c *call) flags(line string) (Flags, error) {
 // castForRevision returns the path of a saved plan, and brings back the players
 // that made it: a plan made on a local model must not go to a remote one.
 func (c *call) castForRevision(given string) (string, error) {
-	name := store.PlanFolder + "/" + strings.TrimSuffix(path.Base(filepath.ToSlash(given)), ".md") + ".md"
+	name := guide.PlanNamed(given)
 	plans, err := c.driver.Store.Plans()
 	if !slices.Contains(plans, name) {
 		return "", cmp.Or(err, fmt.Errorf("there is no plan %s; `ralplan list` shows the plans", name))
