@@ -50,6 +50,9 @@ type Block struct {
 	Superseded bool
 }
 
+// Lookback is how many blocks before a cache mark Anthropic searches for a cached prefix.
+const Lookback = 20
+
 // Observer hears of a turn as it happens, one call at a time. It hears of
 // everything that was read and paid for, even if the turn then fails.
 type Observer interface {

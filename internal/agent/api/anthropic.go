@@ -17,9 +17,6 @@ import (
 // DefaultAnthropic is the newest model of its class whose price is known.
 const DefaultAnthropic = anthropic.ModelClaudeOpus5
 
-// lookback is how many blocks before a cache mark the API searches for an older entry.
-const lookback = 20
-
 // Anthropic returns a model of the Messages API, or how to get a key for it.
 func Anthropic(name string) (agent.Agent, error) {
 	const home = "https://api.anthropic.com"
@@ -109,7 +106,7 @@ func (m messagesAPI) params(c *conversation) anthropic.MessageNewParams {
 	// last time, as on resuming, the older mark doubles the reach instead.
 	older := c.cached
 	if older == 0 || older > len(blocks) {
-		older = len(blocks) - lookback
+		older = len(blocks) - agent.Lookback
 	}
 	if older > 0 {
 		mark(blocks[:older])

@@ -223,7 +223,7 @@ func TestAnthropicCacheAlwaysHits(t *testing.T) {
 	a, server := serve(t, "anthropic", nil)
 	u := newTurn(t)
 	shared := 0
-	for round, growth := range []int{2, 0, 1, lookback - 1, lookback, 3 * lookback} {
+	for round, growth := range []int{2, 0, 1, agent.Lookback - 1, agent.Lookback, 3 * agent.Lookback} {
 		server.Play(modeltest.Steps(wide, wide, approve))
 		u.addEvidence(growth)
 		u.Own = fmt.Sprint("# Your turn: critic, round ", round)

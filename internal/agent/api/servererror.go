@@ -7,8 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"ralplan/internal/agent"
@@ -126,8 +128,17 @@ func (e *serverError) retryAfter() (time.Duration, bool) {
 	if at, err := http.ParseTime(value); err == nil {
 		return max(time.Until(at), 0), true
 	}
+	// Gemini, and an error in one of OpenAI's streams, say it only in words.
+	if match := waitPattern().FindStringSubmatch(e.message); match != nil {
+		wait, err := time.ParseDuration(match[1])
+		return wait, err == nil
+	}
 	return 0, false
 }
+
+var waitPattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i:try again|retry) in ((?:[\d.]+(?:ms|[hms]))+)\b`)
+})
 
 func overflowed(err error) bool {
 	if e, ok := errors.AsType[*serverError](err); ok {

@@ -117,9 +117,14 @@ func TestServerErrors(t *testing.T) {
 
 func TestLongWaitPausesWithItsEnd(t *testing.T) {
 	end := time.Now().Add(time.Hour)
-	for _, after := range []string{"3600", end.UTC().Format(http.TimeFormat)} {
-		a, bodies := play(t, "anthropic", canned{429, map[string]string{"Retry-After": after}, ""})
-		resetAt := newTurn(t).wantFailure(t, a, agent.Passing, "429")
+	for _, limited := range []canned{
+		{429, map[string]string{"Retry-After": "3600"}, ""},
+		{429, map[string]string{"Retry-After": end.UTC().Format(http.TimeFormat)}, ""},
+		{429, nil, `[{"error":{"code":429,"message":"Please retry in 3600.25s."}}]`},
+		events(`{"type":"error","code":"rate_limit_exceeded","message":"Please try again in 59m59.5s."}`),
+	} {
+		a, bodies := play(t, "openai", limited)
+		resetAt := newTurn(t).wantFailure(t, a, agent.Passing, "rate limit")
 		if len(bodies()) != 1 || resetAt.Sub(end).Abs() > 10*time.Minute {
 			t.Errorf("%d requests, reset at %v", len(bodies()), resetAt)
 		}

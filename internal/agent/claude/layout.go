@@ -8,9 +8,6 @@ import (
 	"ralplan/internal/agent"
 )
 
-// lookback is how many blocks the API searches, from a mark, for a cached prefix.
-const lookback = 20
-
 type block struct {
 	Type string `json:"type"`
 	Text string `json:"text"`
@@ -35,7 +32,7 @@ func (l *layout) arrange(brief agent.Brief, marked bool) []block {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	sent := len(l.joined)
-	crowded := sent > 0 && len(brief.Shared)-sent >= lookback
+	crowded := sent > 0 && len(brief.Shared)-sent >= agent.Lookback
 	var blocks []block
 	for i, shared := range brief.Shared {
 		if i >= sent {

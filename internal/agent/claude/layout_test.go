@@ -16,7 +16,7 @@ func TestEachBriefFindsTheLastOneInTheCache(t *testing.T) {
 		var l layout
 		var cached []string
 		brief := agent.Brief{Own: "own"}
-		for _, growth := range rapid.SliceOfN(rapid.IntRange(1, 3*lookback), 1, 8).Draw(t, "growth") {
+		for _, growth := range rapid.SliceOfN(rapid.IntRange(1, 3*agent.Lookback), 1, 8).Draw(t, "growth") {
 			var whole strings.Builder
 			for range growth {
 				brief.Shared = append(brief.Shared, agent.Block{Text: fmt.Sprint("block ", len(brief.Shared))})
@@ -35,7 +35,7 @@ func TestEachBriefFindsTheLastOneInTheCache(t *testing.T) {
 				t.Fatalf("the one mark does not end the whole shared part: %v", blocks)
 			case len(shared) < len(cached) || !slices.Equal(shared[:len(cached)], cached):
 				t.Fatalf("%q does not begin with %q", shared, cached)
-			case cached != nil && len(shared)-len(cached) >= lookback:
+			case cached != nil && len(shared)-len(cached) >= agent.Lookback:
 				t.Fatalf("the mark moved by %d blocks", len(shared)-len(cached))
 			}
 			cached = shared
