@@ -81,10 +81,7 @@ func read(lines markdown.Lines) (Block, bool) {
 		if len(first.Marker) > 1 {
 			block.Marker = first.Marker
 		}
-		block.Kind, block.Spans = Item, Inline(words)
-		if block.Label == "Your decision" {
-			block.Spans = stressFrom(block.Spans, "Assumed:")
-		}
+		block.Kind, block.Spans = Item, arrange(block.Label, Inline(words))
 	case markdown.Code, markdown.Hidden:
 		block.Kind, block.Code = Code, text.Printable(strings.TrimRight(lines.String(), "\n"))
 	case markdown.Row:

@@ -12,6 +12,9 @@ import (
 func sketch(spans Spans) string {
 	var b strings.Builder
 	for _, span := range spans {
+		if span.Break {
+			b.WriteString("⏎")
+		}
 		switch {
 		case span.Cites != nil:
 			fmt.Fprintf(&b, "{cite %s|%s}", span.Cites.Place(), span.Cites.Anchor)
@@ -59,6 +62,19 @@ code 0 |<!-- told to the worker -->0
 table 0 |2`
 	if strings.Join(got, "\n") != want {
 		t.Errorf("got\n%s", strings.Join(got, "\n"))
+	}
+}
+
+func TestFieldsThatAreScannedHaveALineForEachPart(t *testing.T) {
+	for item, want := range map[string]string{
+		"**Files:** edit `a.go:4` (`f(a, edit `), create `b.go`": "edit {cite a.go:4|f(a, edit } ({code f(a, edit }), ⏎create {cite b.go|}",
+		"**Your decision:** Retry **all** cards? Assumed: no":    "Retry {bold all} cards? ⏎{bold Assumed: no}",
+		"**Your decision:** 再試行しますか？Assumed: しない":                "再試行しますか？⏎{bold Assumed: しない}",
+		"**Your decision:** Confirm **this** first.":             "Confirm {bold this} first.",
+	} {
+		if got := sketch(Blocks("- " + item)[0].Spans); got != want {
+			t.Errorf("%q is set as %q, want %q", item, got, want)
+		}
 	}
 }
 

@@ -1,7 +1,6 @@
 package prose
 
 import (
-	"slices"
 	"strings"
 
 	"ralplan/internal/markdown"
@@ -14,6 +13,8 @@ type Span struct {
 	Text string `json:"text"`
 	Bold bool   `json:"bold,omitempty"`
 	Code bool   `json:"code,omitempty"`
+	// Break starts a new line with the span.
+	Break bool `json:"break,omitempty"`
 	// Cites is set on code that has the shape of a path, which need not exist.
 	Cites *plan.Citation `json:"cites,omitempty"`
 }
@@ -30,9 +31,14 @@ func (spans Spans) String() string {
 	return b.String()
 }
 
+var unbroken = strings.NewReplacer("\n", " ", "\t", " ")
+
+// OneLine makes untrusted words a printable line, and keeps their spacing.
+func OneLine(words string) string { return unbroken.Replace(text.Printable(words)) }
+
 // Inline reads words as one line.
 func Inline(words string) Spans {
-	words = strings.NewReplacer("\n", " ", "\t", " ").Replace(text.Printable(words))
+	words = OneLine(words)
 	cited := map[int]*plan.Citation{}
 	for _, reference := range plan.References(markdown.Line{Kind: markdown.Text, Raw: words}) {
 		if reference.Quoted && !reference.Link {
@@ -95,17 +101,3 @@ func (r *reader) words(s string) {
 
 // opensBold leaves alone the stars of a glob or of a power.
 func opensBold(after string) bool { return after == "" || !strings.ContainsAny(after[:1], " /*") }
-
-// stressFrom makes the end of a line bold, from where it says mark.
-func stressFrom(spans Spans, mark string) Spans {
-	for i, span := range spans {
-		if at := strings.Index(span.Text, mark); at > 0 && !span.Code {
-			spans = slices.Replace(spans, i, i+1, Span{Text: span.Text[:at], Bold: span.Bold}, Span{Text: span.Text[at:]})
-			for j := i + 1; j < len(spans); j++ {
-				spans[j].Bold = true
-			}
-			break
-		}
-	}
-	return spans
-}

@@ -20,8 +20,7 @@ const maxLabel = len("Alternatives considered")
 func (s *sheet) blocks(blocks []prose.Block) {
 	inset, column, afterHeading := 0, labelColumn(blocks), true
 	for i, block := range blocks {
-		inList := block.Kind == prose.Item && i > 0 && blocks[i-1].Kind == prose.Item
-		if !inList && (!afterHeading || block.Kind == prose.Heading && i > 0) {
+		if (i == 0 || !sameList(blocks[i-1], block)) && (!afterHeading || block.Kind == prose.Heading && i > 0) {
 			s.gap()
 		}
 		margin := inset + 2 + 2*block.Level
@@ -41,6 +40,11 @@ func (s *sheet) blocks(blocks []prose.Block) {
 			s.table(block.Rows)
 		}
 	}
+}
+
+// sameList keeps items together, but sets a task's fields off from the bullets of its text.
+func sameList(a, b prose.Block) bool {
+	return a.Kind == prose.Item && b.Kind == prose.Item && (a.Level != b.Level || (a.Label == "") == (b.Label == ""))
 }
 
 // labelColumn is the width that aligns the labelled items up to the next heading.
@@ -75,7 +79,7 @@ func (s *sheet) item(block prose.Block, inset, column int) {
 	switch {
 	case block.Label == "":
 	case label.width() <= maxLabel && block.Marker == "":
-		s.hang(padded(append(lead, label...), inset+column+2), value)
+		s.labelled(padded(append(lead, label...), inset+column+2), lead.width(), value)
 		return
 	default:
 		value = append(label.and(faint, ": "), value...)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"ralplan/internal/prose"
 	"ralplan/internal/text"
 )
 
@@ -43,7 +44,7 @@ func NewBoard(w *os.File) *Board { return &Board{out: w, screen: screenOf(w)} }
 
 // Set shows line as the state of the work named key. Its clock starts with the
 // first line, and an empty line takes it off the board.
-func (b *Board) Set(key, line string) { b.set(row{key: key, line: oneLine(line)}) }
+func (b *Board) Set(key, line string) { b.set(row{key: key, line: prose.OneLine(line)}) }
 
 // Log adds lines that stay.
 func (b *Board) Log(line string) { b.log(text.Printable(strings.TrimRight(line, "\n"))) }

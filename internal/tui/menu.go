@@ -6,6 +6,8 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
+
+	"ralplan/internal/prose"
 )
 
 // menu is a question's options, with a last row for the person's own words.
@@ -85,7 +87,7 @@ func (m *menu) insert(words string) {
 	if m.Own == "" || words == "" {
 		return
 	}
-	added := []rune(oneLine(words))
+	added := []rune(prose.OneLine(words))
 	m.typed = slices.Insert(m.typed, m.caret, added...)
 	m.at, m.caret = len(m.Options), m.caret+len(added)
 }

@@ -9,6 +9,7 @@ import (
 
 	"ralplan/internal/consensus"
 	"ralplan/internal/planning"
+	"ralplan/internal/prose"
 )
 
 var roleStyles = map[consensus.Role]style{
@@ -36,8 +37,8 @@ func (p *Progress) Update(turn planning.Progress) {
 		rounds = fmt.Sprintf("round %d of %d", turn.Round, turn.MaxRounds)
 	}
 	p.board.set(row{
-		line: p.label() + oneLine(activity), since: turn.Began,
-		detail: oneLine(dotted(Spending(turn.Usage), turn.Backend, rounds)),
+		line: p.label() + prose.OneLine(activity), since: turn.Began,
+		detail: prose.OneLine(dotted(Spending(turn.Usage), turn.Backend, rounds)),
 	})
 }
 
@@ -50,7 +51,7 @@ func (p *Progress) Log(line string) {
 	}
 	switch {
 	case !s.live:
-		p.board.Log(oneLine(line))
+		p.board.Log(prose.OneLine(line))
 	case ended:
 		p.board.Close()
 		summary := in(plain, gist)

@@ -70,7 +70,7 @@ func (p *Prompter) Ask(ctx context.Context, q Question) (Reply, error) {
 // Confirm asks for a yes, which has to be typed: no stray Enter gives one.
 func (p *Prompter) Confirm(ctx context.Context, question string) (bool, error) {
 	s := screenOf(p.out)
-	fmt.Fprint(p.out, "\n"+s.paint(cyan.bold(), "? ")+s.paint(bold, oneLine(question))+" [y/N] ")
+	fmt.Fprint(p.out, "\n"+s.paint(cyan.bold(), "? ")+s.paint(bold, prose.OneLine(question))+" [y/N] ")
 	line, err := p.readLine(ctx)
 	return strings.EqualFold(line, "y") || strings.EqualFold(line, "yes"), err
 }

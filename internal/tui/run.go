@@ -52,9 +52,11 @@ func (s *sheet) unfinished(report planning.Report) {
 	s.line(0, in(bold, clipped(task, 2*s.width-10)))
 	where := ""
 	if turn, due := report.Source.State.Next(); due {
-		where = fmt.Sprintf("the %s's turn in round %d of %d", turn.Role.Title(), report.Rounds, report.MaxRounds)
+		where = "the " + turn.Role.Title() + "'s turn"
 		if turn.Role == consensus.User {
 			where = "your turn"
+		} else if report.Job == consensus.Planning {
+			where += fmt.Sprintf(" in round %d of %d", report.Rounds, report.MaxRounds)
 		}
 	}
 	s.line(0, badge(string(report.Status)).and(faint, " · "+dotted(where, text.Count(len(report.Turns), "turn")+" done", "run "+report.Run)))
@@ -129,11 +131,11 @@ func (s *sheet) finding(f planning.FindingReport, full bool) {
 		mark = in(faint, "  • ")
 	}
 	lead := padded(padded(mark.and(bold, f.ID), 8).and(cmp.Or(severityStyles[f.Severity], faint), string(f.Severity)), 18)
-	s.hang(lead, s.markdown(f.Problem))
 	if !full {
-		s.line(lead.width(), in(faint, f.Outcome))
+		s.labelled(lead, 2, append(s.markdown(f.Problem), lineBreak).and(faint, f.Outcome))
 		return
 	}
+	s.labelled(lead, 2, s.markdown(f.Problem))
 	var evidence []string
 	for _, citation := range f.Evidence {
 		evidence = append(evidence, citation.String())

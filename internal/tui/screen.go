@@ -8,8 +8,6 @@ import (
 	"strings"
 
 	"golang.org/x/term"
-
-	"ralplan/internal/text"
 )
 
 // Text is set for a pipe as for a classic terminal, and no wider than reads well.
@@ -65,8 +63,3 @@ func (s screen) paint(st style, words string) string {
 	}
 	return "\x1b[" + string(st) + "m" + words + "\x1b[m"
 }
-
-var unbroken = strings.NewReplacer("\n", " ", "\t", " ")
-
-// oneLine makes untrusted words a printable line, and keeps their spacing.
-func oneLine(words string) string { return unbroken.Replace(text.Printable(words)) }

@@ -12,6 +12,9 @@ import (
 // narrowest is the least room that is left for text, however deep it is indented.
 const narrowest = 16
 
+// minValue is the least room in which a value reads well beside its label.
+const minValue = 32
+
 // sheet lays text out for one output.
 type sheet struct {
 	screen
@@ -81,10 +84,19 @@ func (s *sheet) list(title string, items []string) {
 	}
 }
 
+// labelled adds a value beside its label, or below it on a narrow screen.
+func (s *sheet) labelled(label words, margin int, value words) {
+	if s.width-label.width() < minValue {
+		s.unwrapped(label)
+		label = indent(margin + 2)
+	}
+	s.hang(label, value)
+}
+
 // field adds a value beside its label, unless it is empty.
 func (s *sheet) field(margin, column int, label words, value string) {
 	if value != "" {
-		s.hang(append(indent(margin), padded(label, column)...), s.markdown(value))
+		s.labelled(append(indent(margin), padded(label, column)...), margin, s.markdown(value))
 	}
 }
 
@@ -102,6 +114,9 @@ func (s *sheet) styled(base style, spans prose.Spans) words {
 		}
 		if span.Bold {
 			st = st.bold()
+		}
+		if span.Break {
+			w = append(w, lineBreak)
 		}
 		w = append(w, piece{st, shown})
 	}
@@ -124,7 +139,7 @@ func dotted(parts ...string) string {
 }
 
 func clipped(untrusted string, cells int) string {
-	return ansi.Truncate(oneLine(untrusted), cells, "…")
+	return ansi.Truncate(prose.OneLine(untrusted), cells, "…")
 }
 
 // apart sets a result off from the progress above it, which only a terminal shows.

@@ -13,11 +13,13 @@ import (
 	"pgregory.net/rapid"
 
 	"ralplan/internal/agent"
+	"ralplan/internal/prose"
 )
 
 func TestWrapBreaksAsEachLanguageDoes(t *testing.T) {
 	for paragraph, want := range map[string]string{
-		"edit pay/charge.go now": "edit|pay/charge.g|o now",
+		"edit pay/charge.go now": "edit|pay/|charge.go|now",
+		"TestRetryOfCharge":      "TestRetryOfC|harge",
 		"주문을 두번씩 청구하지":           "주문을|두번씩|청구하지",
 		"二度請求せず。再試行（注文）する":       "二度請求せ|ず。再試行|（注文）する",
 		"": "",
@@ -47,6 +49,19 @@ func TestWrapFitsAndLosesNothing(t *testing.T) {
 			t.Errorf("%q became %q", whole, lines)
 		}
 	})
+}
+
+func TestFieldsGoBelowTheirLabelsOnANarrowScreen(t *testing.T) {
+	blocks := prose.Blocks("- a bullet\n- **Files:** edit `a.go`, create `b.go`\n- **Depends on:** 1\n")
+	for width, want := range map[int]string{
+		80: "  • a bullet\n\n  Files       edit `a.go`,\n              create `b.go`\n  Depends on  1\n",
+		40: "  • a bullet\n\n  Files\n    edit `a.go`,\n    create `b.go`\n  Depends on\n    1\n",
+	} {
+		s := &sheet{screen: screen{width: width}}
+		if s.blocks(blocks); s.text.String() != want {
+			t.Errorf("at %d columns:\n%s", width, s.text.String())
+		}
+	}
 }
 
 func TestSpending(t *testing.T) {

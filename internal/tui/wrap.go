@@ -1,11 +1,14 @@
 package tui
 
 import (
+	"cmp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/charmbracelet/x/ansi"
+
+	"ralplan/internal/prose"
 )
 
 // piece is printable text in one style.
@@ -14,10 +17,13 @@ type piece struct {
 	text  string
 }
 
+// lineBreak ends a line. No untrusted text holds one.
+var lineBreak = piece{text: "\n"}
+
 // words is a paragraph.
 type words []piece
 
-func in(st style, untrusted string) words { return words{{st, oneLine(untrusted)}} }
+func in(st style, untrusted string) words { return words{{st, prose.OneLine(untrusted)}} }
 
 func (w words) and(st style, untrusted string) words { return append(w, in(st, untrusted)...) }
 
@@ -34,6 +40,8 @@ type glyph struct {
 	piece
 	width int
 }
+
+func (g glyph) blank() bool { return g.text == " " || g.piece == lineBreak }
 
 // Chinese and Japanese break between any two characters, but never so that a
 // line starts or ends with one of these. Korean breaks at spaces.
@@ -64,27 +72,33 @@ func (s screen) wrap(paragraph words, width int) []string {
 	for len(lines) == 0 || len(glyphs) > 0 {
 		end := lineEnd(glyphs, width)
 		lines, glyphs = append(lines, s.paintGlyphs(glyphs[:end])), glyphs[end:]
-		for len(glyphs) > 0 && glyphs[0].text == " " {
+		for len(glyphs) > 0 && glyphs[0].blank() {
 			glyphs = glyphs[1:]
 		}
 	}
 	return lines
 }
 
-// lineEnd counts the glyphs of the first line. A word longer than a line is cut.
+// seams end the parts of a path or a name.
+const seams = "/:_"
+
+// lineEnd counts the glyphs of the first line. A word longer than a line is
+// cut, at a seam if it has one.
 func lineEnd(glyphs []glyph, width int) int {
-	lastBreak, used := 0, 0
+	lastBreak, lastSeam, used := 0, 0, 0
 	for i, g := range glyphs {
-		if i > 0 && breaksBetween(glyphs[i-1], g) {
-			lastBreak = i
-		}
-		if used += g.width; used <= width || i == 0 {
-			continue
-		}
-		if lastBreak == 0 {
+		switch {
+		case g.piece == lineBreak:
 			return i
+		case i == 0:
+		case breaksBetween(glyphs[i-1], g):
+			lastBreak = i
+		case strings.Contains(seams, glyphs[i-1].text):
+			lastSeam = i
 		}
-		return lastBreak
+		if used += g.width; used > width && i > 0 {
+			return cmp.Or(lastBreak, lastSeam, i)
+		}
 	}
 	return len(glyphs)
 }

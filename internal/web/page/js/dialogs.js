@@ -3,7 +3,7 @@
 import { call } from "./api.js";
 import { $, capital, count, fill, h } from "./dom.js";
 import { create, edit, flush, pending } from "./outbox.js";
-import { field, inline, plain } from "./prose.js";
+import { field, inline, plain, seamed } from "./prose.js";
 
 // ask resolves once the dialog has closed, to whether act has succeeded.
 function ask({ title, body, verb, tone = "primary", act, refused }) {
@@ -44,7 +44,7 @@ export function approve(view) {
     body: [
       cautions(view),
       open.map(({ spans }) => h("div.banner.bad", `Still open: ${plain(spans)}`)),
-      view.commands && [h("p", view.rights), h("div.commands", view.commands.map((line) => h("code", line)))],
+      view.commands && [h("p", view.rights), h("div.commands", view.commands.map((line) => h("code", seamed(line))))],
       h("p.soft", view.errors ? "Edit the file, or request changes." : "Nothing runs until you start it. Any edit to the plan voids your approval."),
       kept(),
     ],

@@ -6,14 +6,20 @@ import { h } from "./dom.js";
 
 export const plain = (spans = []) => spans.map((span) => span.text).join("");
 
+// seamed lets a long path or name break between its parts.
+export const seamed = (code) => code.split(/(?<=\w(?:\/|::))/).map((part, i) => [i > 0 && h("wbr"), part]);
+
+// A browser would break a short flag such as --dry-run at its hyphens.
+const short = /^[ -~]{1,24}$/;
+
 export function inline(spans = []) {
-  return spans.map(({ text, bold, code, cites }) => {
-    let node = code ? h("code", text) : text;
+  return spans.map(({ text, bold, code, cites, break: newLine }) => {
+    let node = code ? h(short.test(text) ? "code.unbroken" : "code", seamed(text)) : text;
     if (cites) {
       const onclick = ({ currentTarget }) => toggleCode(currentTarget, cites);
-      node = h("button.cite", { onclick, "aria-expanded": "false", title: "Show the code" }, text);
+      node = h("button.cite", { onclick, "aria-expanded": "false", title: "Show the code" }, seamed(text));
     }
-    return bold ? h("strong", node) : node;
+    return [newLine && h("br"), bold ? h("strong", node) : node];
   });
 }
 
