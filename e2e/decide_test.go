@@ -104,6 +104,35 @@ func TestDecideWithoutConsensusPutsWhatIsOpenFirst(t *testing.T) {
 	s.ralplan("approve", "--yes").wantExit(0).wantOutput("Still open", "did not approve this plan")
 }
 
+func TestDecideCommandsAgreeInJSON(t *testing.T) {
+	t.Parallel()
+	s := newPlannedShop(t)
+	type answer struct {
+		Plan      string
+		Consensus bool
+		Next      []tui.Step
+	}
+	for _, args := range [][]string{{"status"}, {"resume"}, {"show"}, {"approve", "--yes"}} {
+		if got := decode[answer](s.ralplan(append(args, "--json")...).wantExit(0)); got.Plan != scenario.PlanPath || !got.Consensus || len(got.Next) == 0 {
+			t.Errorf("%q: %+v", args, got)
+		}
+	}
+	s.withModel(scenario.Script)
+	for _, args := range [][]string{{"reject"}, {"review"}, {"list"}, {"ask", "analyst", scenario.Task}} {
+		if got := decode[answer](s.ralplan(append(args, "--json")...)); len(got.Next) == 0 {
+			t.Errorf("%q: %+v", args, got)
+		}
+	}
+}
+
+func TestDecideEndingsSayWhatToDoNext(t *testing.T) {
+	t.Parallel()
+	s := newPlannedShop(t)
+	s.ralplan("resume").wantExit(0).wantOutput("had ended already", "ralplan approve")
+	s.inTerminal("open", "--no-browser").expect("Ctrl-C closes it").press(keyCtrlC).wantExit(0).wantOutput("ralplan approve " + scenario.PlanPath)
+	s.ralplan(scenario.Task, "--budget", "0.001").wantExit(3).wantOutput("--budget DOLLARS")
+}
+
 func TestShowFitsEightyColumnsAndPassesNoEscape(t *testing.T) {
 	t.Parallel()
 	s := newPlannedShop(t)

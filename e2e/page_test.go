@@ -47,6 +47,7 @@ func TestPageTakesAPlanFromCommentToApproval(t *testing.T) {
 		see(".wave:nth-of-type(1)", "Tell passing errors").see(".wave:nth-of-type(2)", "Retry once").
 		see("[data-chosen]", "Retry in the request").see(".finding", "Fixed in round 2").until(`location.hash === ""`)
 	b.click(".cite").see(".excerpt .cited", "func Charge(")
+	b.press("\r").seeNo(".excerpt")
 
 	b.comment(`[data-task="3"] > .block`, wishForLogs).do(chromedp.Reload()).see(`[data-task="3"] .comment textarea`, wishForLogs)
 	b.click("#revise").click("#confirm").see("#run [aria-current]", "Architect").see(".comment", "Sent to the Planner")

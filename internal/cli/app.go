@@ -8,8 +8,10 @@ import (
 
 	"golang.org/x/term"
 
+	"ralplan/internal/approval"
 	"ralplan/internal/config"
 	"ralplan/internal/repo"
+	"ralplan/internal/store"
 	"ralplan/internal/text"
 )
 
@@ -40,6 +42,22 @@ func (a *app) settings() (config.Settings, error) {
 		return config.Settings{}, err
 	}
 	return config.Load(r.Root())
+}
+
+func (a *app) store() (store.Store, error) {
+	r, err := a.repo()
+	if err != nil {
+		return store.Store{}, err
+	}
+	return store.Open(r.Root()), nil
+}
+
+func (a *app) ledger() (*approval.Ledger, error) {
+	r, err := a.repo()
+	if err != nil {
+		return nil, err
+	}
+	return approval.Open(r)
 }
 
 // atTerminal reports whether a person can be asked something.

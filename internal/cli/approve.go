@@ -57,11 +57,11 @@ checker errors cannot be approved. Nothing runs until ralplan ralph or team.`,
 }
 
 func (a *app) confirm(ctx context.Context, st tui.Standing) error {
-	agreed, err := tui.NewPrompter(a.stdin, a.stderr).Confirm(ctx, "Approve this plan?")
+	yes, err := tui.NewPrompter(a.stdin, a.stderr).Confirm(ctx, "Approve this plan?")
 	switch {
 	case err != nil:
 		return undecided(st, err)
-	case !agreed:
+	case !yes:
 		return errors.Join(a.printDecision(st, st.Status), errNo)
 	}
 	return nil
@@ -83,16 +83,11 @@ func (a *app) approve(st tui.Standing) error {
 	return err
 }
 
-func (a *app) ledger() (*approval.Ledger, error) {
-	r, err := a.repo()
-	if err != nil {
-		return nil, err
-	}
-	return approval.Open(r)
-}
-
 func (a *app) printDecision(st tui.Standing, status plan.Status) error {
 	st.Status = status
-	value := newPlanResult(st)
-	return result(a, value, func(w io.Writer) { tui.PrintDecision(w, status, st.Name, value.Next) })
+	return a.printStatus(newPlanResult(st))
+}
+
+func (a *app) printStatus(value planResult) error {
+	return result(a, value, func(w io.Writer) { tui.PrintDecision(w, value.Status, value.Plan, value.Next) })
 }

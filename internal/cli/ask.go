@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"math"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -21,13 +22,13 @@ proposes no fourth, and asks whether the approach is wrong.`,
 		Example: `  ralplan ask architect "why does TestCheckout fail only in CI?"
   ralplan ask analyst "let customers pause a subscription"`,
 		ValidArgs: []string{"architect", "analyst"},
-		Args:      arguments(2, 2),
+		Args:      arguments(2, math.MaxInt),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			job := consensus.Job("ask " + strings.ToLower(args[0]))
 			if job != consensus.AskArchitect && job != consensus.AskAnalyst {
 				return fmt.Errorf("%q takes no questions; ask architect or analyst", args[0])
 			}
-			question, err := a.argument(args[1])
+			question, err := a.argument(strings.Join(args[1:], " "))
 			if err != nil {
 				return err
 			}

@@ -7,25 +7,32 @@ import (
 	"github.com/spf13/cobra"
 )
 
+// completeSpec offers the backends. Two of them need a model after the colon.
+var completeSpec = cobra.FixedCompletions([]string{"claude", "codex", "anthropic", "openai", "ollama:", "compatible:", "host"},
+	cobra.ShellCompDirectiveNoFileComp|cobra.ShellCompDirectiveNoSpace)
+
 // completeFirstArgument teaches the shell what a command's usage line asks for.
+// It offers files only where one can stand.
 func (a *app) completeFirstArgument(cmd *cobra.Command) {
-	wantsPlan := strings.Contains(cmd.Use, "PLAN")
-	if !wantsPlan && !strings.Contains(cmd.Use, "RUN") {
+	if cmd.ValidArgs != nil {
 		return
+	}
+	asksFor := func(word string) bool { return strings.Contains(cmd.Use, word) }
+	files := cobra.ShellCompDirectiveNoFileComp
+	if asksFor("PLAN") || asksFor("FILE") {
+		files = cobra.ShellCompDirectiveDefault
 	}
 	cmd.ValidArgsFunction = func(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
 		stored, err := a.store()
-		if err != nil || len(args) > 0 {
-			return nil, cobra.ShellCompDirectiveDefault
-		}
 		var names []string
-		if wantsPlan {
-			paths, _ := stored.Plans()
-			names = planSlugs(paths)
-		} else {
+		switch {
+		case err != nil || len(args) > 0:
+		case asksFor("PLAN"):
+			names = planSlugs(stored)
+		case asksFor("RUN"):
 			names, _ = stored.Unfinished()
 		}
 		// Bash expands a candidate, and a cloned repository chooses these names.
-		return slices.DeleteFunc(names, func(name string) bool { return quoted(name) != name }), cobra.ShellCompDirectiveDefault
+		return slices.DeleteFunc(names, func(name string) bool { return quoted(name) != name }), files
 	}
 }

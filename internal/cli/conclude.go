@@ -48,6 +48,7 @@ type answerResult struct {
 	Run    string               `json:"run"`
 	Status planning.Status      `json:"status"`
 	Usage  planning.UsageReport `json:"usage"`
+	Next   []tui.Step           `json:"next"`
 	*consensus.Analysis
 	*consensus.Advice
 }
@@ -66,7 +67,7 @@ func (a *app) printRun(report planning.Report) error {
 	show := func(w io.Writer) { tui.PrintRun(w, report, value.Next) }
 	switch {
 	case state.Ending == consensus.Answered:
-		return result(a, answerResult{report.Run, report.Status, report.Usage, state.Analysis, state.Advice}, show)
+		return result(a, answerResult{report.Run, report.Status, report.Usage, value.Next, state.Analysis, state.Advice}, show)
 	case report.Job == consensus.Reviewing && state.Phase == consensus.Done:
 		value.Verdict, value.Architect, value.Critic = state.Latest().Verdict, state.Latest().Critique, state.Events[len(state.Events)-1].Judgement
 	}

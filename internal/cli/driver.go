@@ -18,9 +18,13 @@ var settingFlags = append([]string{"backend", "base-url", "budget", "timeout", "
 func addBackendFlags(cmd *cobra.Command, roles ...string) {
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	flags.String("backend", "", "who plays the roles: a `SPEC` of claude[:MODEL], codex[:MODEL],\nanthropic[:MODEL], openai[:MODEL], ollama:MODEL,\ncompatible:MODEL or host (default: the first that is ready)")
+	specFlag := func(name, usage string) {
+		flags.String(name, "", usage)
+		_ = cmd.RegisterFlagCompletionFunc(name, completeSpec)
+	}
+	specFlag("backend", "the `SPEC` of every role (default: the first ready):\nclaude[:MODEL], codex[:MODEL], anthropic[:MODEL],\nopenai[:MODEL], ollama:MODEL, compatible:MODEL or host")
 	for _, role := range roles {
-		flags.String(role, "", "the `SPEC` of the "+role+" alone")
+		specFlag(role, "the `SPEC` of the "+role+" alone")
 	}
 	flags.String("base-url", "", "the `URL` of the compatible backend")
 	flags.String("budget", "", "pause once the run has cost this many `DOLLARS`")

@@ -22,6 +22,7 @@ import (
 type listResult struct {
 	Plans []tui.Entry `json:"plans"`
 	Runs  []tui.Entry `json:"unfinished_runs"`
+	Next  []tui.Step  `json:"next"`
 }
 
 func newList(a *app) *cobra.Command {
@@ -46,14 +47,14 @@ decided in this checkout, whatever its status line says.`,
 			if err != nil {
 				return err
 			}
-			next := []tui.Step{suggest(`"task"`, "plan a change")}
+			next := []tui.Step{planAnew}
 			if len(plans) > 0 {
 				next = []tui.Step{suggest("show NAME", "read a plan"), suggest("open NAME", "review it in the browser")}
 			}
 			if len(runs) > 0 {
 				next = append(next, suggest("status RUN", "see where a run stands"))
 			}
-			return result(a, listResult{plans, runs}, func(w io.Writer) { tui.PrintList(w, plans, runs, next) })
+			return result(a, listResult{plans, runs, next}, func(w io.Writer) { tui.PrintList(w, plans, runs, next) })
 		},
 	}
 }
@@ -72,7 +73,7 @@ func listPlans(r *repo.Repo) ([]tui.Entry, error) {
 	entries := make([]tui.Entry, len(names))
 	for i, name := range names {
 		entries[i] = describePlan(ledger, files.Path(name))
-		entries[i].Name, entries[i].Path = strings.TrimSuffix(path.Base(name), ".md"), path.Join(folder, path.Base(name))
+		entries[i].Name, entries[i].Path = planSlug(name), path.Join(folder, path.Base(name))
 	}
 	return entries, nil
 }
@@ -99,9 +100,10 @@ func describePlan(ledger *approval.Ledger, file string) tui.Entry {
 		return entry
 	case plan.Edited(content):
 		entry.Note = "edited since review"
-	case strings.HasPrefix(header.Consensus, "not reached"):
+	case agreed(header):
+	case strings.Contains(header.Consensus, "reached"):
 		entry.Note = "no consensus"
-	case !strings.HasPrefix(header.Consensus, "reached"):
+	default:
 		entry.Note = "not reviewed"
 	}
 	entry.Status = string(ledger.Status(file, content))

@@ -10,7 +10,6 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"ralplan/internal/approval"
 	"ralplan/internal/plan"
 	"ralplan/internal/store"
 	"ralplan/internal/text"
@@ -19,30 +18,22 @@ import (
 // maxListed is how many candidates an error lists.
 const maxListed = 10
 
-// planPath returns the absolute path of the plan that args names, by its path or
-// its name. With no argument it is the one plan that has a wanted status.
+// planPath returns the absolute path of the plan that args names. With no
+// argument it is the one plan that has a wanted status.
 func (a *app) planPath(args []string, wanted ...plan.Status) (string, error) {
-	r, err := a.repo()
+	plans, err := a.store()
 	if err != nil {
 		return "", err
 	}
-	plans := store.Open(r.Root())
 	if len(args) > 0 {
-		for _, path := range []string{args[0], plans.Path(args[0]), plans.Path(store.PlanFolder + "/" + strings.TrimSuffix(args[0], ".md") + ".md")} {
-			if _, err := os.Stat(path); err == nil {
-				return realPath(path)
-			}
-		}
+		return namedPlan(plans, args[0])
 	}
 	names, err := plans.Plans()
 	if err != nil {
 		return "", err
 	}
-	if len(args) > 0 {
-		return "", noSuchPlan(args[0], names)
-	}
 	if len(names) > 1 && len(wanted) > 0 {
-		ledger, err := approval.Open(r)
+		ledger, err := a.ledger()
 		if err != nil {
 			return "", err
 		}
@@ -60,6 +51,27 @@ func (a *app) planPath(args []string, wanted ...plan.Status) (string, error) {
 	return plans.Path(name), err
 }
 
+// namedPlan finds a plan by its path or its name. A folder hides no plan of its name.
+func namedPlan(plans store.Store, arg string) (string, error) {
+	paths := []string{arg, plans.Path(arg), plans.Path(store.PlanFolder + "/" + strings.TrimSuffix(arg, ".md") + ".md")}
+	for _, folder := range []bool{false, true} {
+		for _, path := range paths {
+			if info, err := os.Stat(path); err == nil && info.IsDir() == folder {
+				return realPath(path)
+			}
+		}
+	}
+	if near, ok := nearestPlan(plans, arg); ok {
+		return "", fmt.Errorf("there is no plan %q; did you mean %s?", arg, near)
+	}
+	return "", fmt.Errorf("there is no plan %q; `ralplan list` shows the plans", arg)
+}
+
+// nearestPlan returns the name that arg spells, or misspells.
+func nearestPlan(plans store.Store, arg string) (string, bool) {
+	return text.Nearest(planSlug(arg), planSlugs(plans))
+}
+
 // realPath resolves the folders of path as the repository's root is resolved.
 func realPath(path string) (string, error) {
 	path, err := filepath.Abs(path)
@@ -72,18 +84,12 @@ func realPath(path string) (string, error) {
 
 func planSlug(path string) string { return strings.TrimSuffix(filepath.Base(path), ".md") }
 
-func planSlugs(paths []string) (slugs []string) {
+func planSlugs(plans store.Store) (slugs []string) {
+	paths, _ := plans.Plans() // they are only suggestions
 	for _, path := range paths {
 		slugs = append(slugs, planSlug(path))
 	}
 	return slugs
-}
-
-func noSuchPlan(arg string, names []string) error {
-	if near, ok := text.Nearest(planSlug(arg), planSlugs(names)); ok {
-		return fmt.Errorf("there is no plan %q; did you mean %s?", arg, near)
-	}
-	return fmt.Errorf("there is no plan %q; `ralplan list` shows the plans", arg)
 }
 
 // runID returns the run that args names. With no argument it is the one
@@ -125,14 +131,6 @@ func (a *app) latestRun() (string, error) {
 		return "", errors.New(`there is no run here yet; start one with: ralplan "task"`)
 	}
 	return ids[0], nil
-}
-
-func (a *app) store() (store.Store, error) {
-	r, err := a.repo()
-	if err != nil {
-		return store.Store{}, err
-	}
-	return store.Open(r.Root()), nil
 }
 
 // only returns the one candidate, or an error that lists them.

@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"slices"
+	"sync/atomic"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -39,7 +40,7 @@ can approve only if a person's own terminal shows it.`,
 		RunE:    func(cmd *cobra.Command, args []string) error { return a.open(cmd, args, options) },
 	}
 	cmd.Flags().BoolVar(&options.noBrowser, "no-browser", false, "only print the link")
-	cmd.Flags().IntVar(&options.port, "port", 0, "listen on port `N`, such as one that ssh forwards (default: any)")
+	cmd.Flags().IntVar(&options.port, "port", 0, "listen on port `N`, as for ssh (default: any)")
 	cmd.Flags().BoolVar(&options.once, "once", false, "end at the decision: exit 0 if approved, 1 if rejected")
 	addBackendFlags(cmd, config.Roles[1:]...)
 	return cmd
@@ -73,7 +74,9 @@ func (a *app) open(cmd *cobra.Command, args []string, options openOptions) error
 			a.notef("The revision waits for the host; get its turn with: ralplan next %s", report.Run)
 		}
 	}
+	var decided atomic.Bool
 	o.Decided = func(path string, status plan.Status) {
+		decided.Store(true)
 		tui.PrintDecision(a.stderr, status, relative(path), planSteps(path, status, true))
 		if options.once && status == plan.Rejected {
 			stop(errNo)
@@ -91,10 +94,23 @@ func (a *app) open(cmd *cobra.Command, args []string, options openOptions) error
 	if err := server.Serve(ctx); err != nil {
 		return err
 	}
-	if ending := context.Cause(ctx); options.once && !errors.Is(ending, errApproved) {
+	ending := context.Cause(ctx)
+	if !decided.Load() {
+		a.leavePage(context.WithoutCancel(ctx), o)
+	}
+	if options.once && !errors.Is(ending, errApproved) {
 		return ending
 	}
 	return nil
+}
+
+// leavePage says what to do next with a plan that the page has left undecided.
+func (a *app) leavePage(ctx context.Context, o web.Options) {
+	if st, err := a.standing(ctx, o.Plan); err == nil {
+		tui.PrintDecision(a.stderr, st.Status, st.Name, newPlanResult(st).Next)
+	} else if o.Run != "" {
+		tui.PrintSteps(a.stderr, []tui.Step{suggest("status "+o.Run, "see where the run stands")})
+	}
 }
 
 var errApproved = errors.New("approved")

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"strings"
+	"unicode"
 
 	"github.com/spf13/cobra"
 
@@ -45,6 +46,9 @@ result. It then needs approval again.`,
 		Example: `  ralplan revise retry-failed-payments "make two attempts, not three"`,
 		Args:    arguments(1, 2),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 1 && a.looksLikePlan(args[0]) {
+				args = append(args, "")
+			}
 			path, err := a.planPath(args[:len(args)-1])
 			if err != nil {
 				return err
@@ -53,14 +57,25 @@ result. It then needs approval again.`,
 			if err != nil {
 				return err
 			}
-			if named, err := a.planPath(args); len(args) == 1 && err == nil && named == path {
-				feedback = "" // the one argument is the plan
-			}
 			return a.start(cmd, options, planning.Request{Task: feedback, Plan: path})
 		},
 	}
 	options.addFlags(cmd)
 	return cmd
+}
+
+// looksLikePlan keeps a plan's name, even a mistyped one, from starting a paid
+// run as feedback.
+func (a *app) looksLikePlan(arg string) bool {
+	plans, err := a.store()
+	if err != nil || arg == "-" {
+		return false
+	}
+	if _, err := namedPlan(plans, arg); err == nil {
+		return true
+	}
+	_, near := nearestPlan(plans, arg)
+	return !strings.ContainsFunc(arg, unicode.IsSpace) && (near || strings.HasSuffix(arg, ".md"))
 }
 
 // loopOptions are the flags of a command that starts the loop.
@@ -71,8 +86,8 @@ type loopOptions struct {
 
 func (o *loopOptions) addFlags(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.BoolVarP(&o.interactive, "interactive", "i", false, "answer the questions, and see the draft before its review")
-	flags.BoolVar(&o.deliberate, "deliberate", false, "add a pre-mortem and a test plan (default: if high risk)")
+	flags.BoolVarP(&o.interactive, "interactive", "i", false, "answer questions, and see the draft before its review")
+	flags.BoolVar(&o.deliberate, "deliberate", false, "add a pre-mortem and test plan (default: if high risk)")
 	o.addContextFlag(cmd)
 	flags.String("max-rounds", "", "stop after `N` rounds (default 5)")
 	addBackendFlags(cmd, config.Roles...)

@@ -4,7 +4,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"ralplan/internal/plan"
-	"ralplan/internal/tui"
 )
 
 func newReject(a *app) *cobra.Command {
@@ -22,7 +21,7 @@ func newReject(a *app) *cobra.Command {
 			if err := a.reject(path); err != nil {
 				return err
 			}
-			return a.printDecision(unread(path), plan.Rejected)
+			return a.printStatus(planResult{Plan: relative(path), Status: plan.Rejected, Next: planSteps(path, plan.Rejected, false)})
 		},
 	}
 }
@@ -33,11 +32,4 @@ func (a *app) reject(path string) error {
 		return err
 	}
 	return ledger.Reject(path)
-}
-
-// unread is the standing of a plan whose text does not matter.
-func unread(path string) tui.Standing {
-	st := tui.Standing{Name: relative(path)}
-	st.Path = path
-	return st
 }

@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"fmt"
+
 	"github.com/spf13/cobra"
 
 	"ralplan/internal/consensus"
@@ -25,6 +27,11 @@ new file. The original is never changed.`,
 			}
 			if revise {
 				return a.start(cmd, options, planning.Request{Task: "Keep its intent, and mend whatever is wrong with it.", Plan: path, KeepOriginal: true})
+			}
+			for _, name := range []string{"max-rounds", "interactive"} {
+				if cmd.Flags().Changed(name) {
+					return fmt.Errorf("--%s is for the full loop; add --revise, or drop it for one review", name)
+				}
 			}
 			return a.start(cmd, options, planning.Request{Job: consensus.Reviewing, Plan: path})
 		},

@@ -12,11 +12,13 @@ import (
 	"ralplan/internal/store"
 )
 
+const endedAlready = "Run %s had ended already."
+
 func newStatus(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:     "status [RUN]",
 		Short:   "Show where a run stands",
-		Long:    "Show a run, by default the latest: its turns, findings and cost, and what to do next.\nIt exits 0 whatever the run's status.",
+		Long:    "Show a run, by default the latest: its turns, findings and cost, and what to do\nnext. It exits 0 whatever the run's status.",
 		Example: "  ralplan status --json",
 		Args:    arguments(0, 1),
 		RunE: func(_ *cobra.Command, args []string) error {
@@ -53,7 +55,12 @@ No finished turn is taken again.`,
 			if err != nil {
 				return err
 			}
-			return a.drive(cmd, func(ctx context.Context, d *planning.Driver) (planning.Report, error) { return d.Resume(ctx, id) })
+			return a.drive(cmd, func(ctx context.Context, d *planning.Driver) (planning.Report, error) {
+				if run, err := d.Store.Load(id); err == nil && run.End != nil {
+					a.notef(endedAlready, id)
+				}
+				return d.Resume(ctx, id)
+			})
 		},
 	}
 	addBackendFlags(cmd, config.Roles...)
@@ -91,7 +98,7 @@ func newCancel(a *app) *cobra.Command {
 				return err
 			}
 			if report.Status != planning.Cancelled {
-				a.notef("Run %s had ended already.", id)
+				a.notef(endedAlready, id)
 			}
 			return a.printRun(report)
 		},

@@ -59,7 +59,8 @@ type planResult struct {
 	Status    plan.Status        `json:"status"`
 	Title     string             `json:"title,omitempty"`
 	Digest    string             `json:"digest,omitempty"`
-	Consensus string             `json:"consensus,omitempty"`
+	Consensus *bool              `json:"consensus,omitempty"` // unknown unless the plan was read
+	Review    string             `json:"review,omitempty"`    // the same in words, with the round
 	Commands  []string           `json:"commands,omitempty"`
 	Warnings  []string           `json:"warnings,omitempty"`
 	Errors    []check.Finding    `json:"errors,omitempty"`
@@ -74,11 +75,14 @@ func newPlanResult(st tui.Standing) planResult {
 		outlook = plan.Invalid
 	}
 	return planResult{
-		Plan: st.Name, Status: st.Status, Title: st.Plan.Draft.Title, Digest: st.Digest, Consensus: st.Plan.Header.Consensus,
+		Plan: st.Name, Status: st.Status, Title: st.Plan.Draft.Title, Digest: st.Digest,
+		Consensus: new(agreed(st.Plan.Header)), Review: st.Plan.Header.Consensus,
 		Commands: st.Commands, Warnings: st.Warnings, Errors: st.Errors, Comments: st.Comments,
-		Next: planSteps(st.Path, outlook, strings.HasPrefix(st.Plan.Header.Consensus, "reached")),
+		Next: planSteps(st.Path, outlook, agreed(st.Plan.Header)),
 	}
 }
+
+func agreed(h plan.Header) bool { return strings.HasPrefix(strings.ToLower(h.Consensus), "reached") }
 
 // standing reads and checks the plan at path.
 func (a *app) standing(ctx context.Context, path string) (st tui.Standing, err error) {

@@ -14,6 +14,8 @@ func suggest(command, purpose string) tui.Step {
 	return tui.Step{Command: "ralplan " + command, Purpose: purpose}
 }
 
+var planAnew = suggest(`"task"`, "plan a change")
+
 // runSteps lists what the user can do with a run now, the likeliest first. The
 // path is that of its plan, and absolute.
 func runSteps(report planning.Report, path string) []tui.Step {
@@ -28,23 +30,35 @@ func runSteps(report planning.Report, path string) []tui.Step {
 	case planning.Waiting:
 		return []tui.Step{suggest("next "+report.Run, "get the open turn"), suggest("submit "+planning.TurnID(report.Source)+" FILE", "answer it")}
 	case planning.Paused, planning.Interrupted:
-		resume := "resume " + report.Run
-		if address := report.Source.Casting.BaseURL; address != "" {
-			resume += " --base-url " + quoted(address)
-		}
-		return []tui.Step{suggest(resume, "go on; no finished turn is taken again"), cancel}
+		return []tui.Step{resumeStep(report), cancel}
 	case planning.Status(plan.Pending), planning.Status(plan.Approved), planning.Status(plan.Invalid), planning.Status(plan.Rejected):
 		return planSteps(path, plan.Status(report.Status), report.Consensus)
 	default:
 	}
-	if report.Job == consensus.Reviewing && report.Status == planning.Done && !report.Consensus {
-		return []tui.Step{suggest("review "+quoted(relative(path))+" --revise", "take it through the full loop, into a new plan")}
+	switch name := quoted(relative(path)); {
+	case report.Job != consensus.Reviewing || report.Status != planning.Done:
+		return []tui.Step{planAnew}
+	case report.Consensus:
+		return []tui.Step{suggest("show "+name, "read it, and decide")}
+	default:
+		return []tui.Step{suggest("review "+name+" --revise", "take it through the full loop, into a new plan")}
 	}
-	return []tui.Step{suggest(`"task"`, "plan a change")}
+}
+
+// resumeStep names the flags without which the run would stop again at once.
+func resumeStep(report planning.Report) tui.Step {
+	command, casting := "resume "+report.Run, report.Source.Casting
+	if casting.BaseURL != "" {
+		command += " --base-url " + quoted(casting.BaseURL)
+	}
+	if casting.Budget > 0 && report.Usage.Cost >= casting.Budget {
+		command += " --budget DOLLARS"
+	}
+	return suggest(command, "go on; no finished turn is taken again")
 }
 
 // planSteps lists what the user can do with the plan at an absolute path.
-func planSteps(path string, status plan.Status, agreed bool) []tui.Step {
+func planSteps(path string, status plan.Status, hasConsensus bool) []tui.Step {
 	name := quoted(relative(path))
 	open, revise := suggest("open "+name, "in a browser"), suggest("revise "+name+` "feedback"`, "change it")
 	switch {
@@ -54,7 +68,7 @@ func planSteps(path string, status plan.Status, agreed bool) []tui.Step {
 		return []tui.Step{suggest("check "+name, "see why"), revise}
 	case status == plan.Rejected:
 		return []tui.Step{revise}
-	case agreed:
+	case hasConsensus:
 		return []tui.Step{suggest("approve "+name, "say yes"), open, revise}
 	}
 	return []tui.Step{revise, open, suggest("approve "+name, "accept as is")}

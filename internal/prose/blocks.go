@@ -121,7 +121,7 @@ func rows(lines markdown.Lines) [][]Spans {
 		}
 		row := []Spans{}
 		for _, cell := range markdown.Cells(line.Text) {
-			row = append(row, Inline(cell))
+			row = append(row, breakAt(Inline(cell), remedy))
 		}
 		table = append(table, row)
 	}

@@ -7,11 +7,12 @@ import (
 
 var (
 	assumption = regexp.MustCompile(`.(Assumed:)`)
+	remedy     = regexp.MustCompile(`(?:^| )((?:Mitigation|Fix):)`)
 	nextFile   = regexp.MustCompile(`, ((?:edit|create|delete) )$`)
 )
 
-// arrange sets the fields that an approver scans: a file to a line, and an
-// assumed answer in bold below its question.
+// arrange sets the fields that an approver scans: a file to a line, an assumed
+// answer in bold below its question, and a remedy below its problem.
 func arrange(label string, spans Spans) Spans {
 	switch label {
 	case "Files":
@@ -23,16 +24,19 @@ func arrange(label string, spans Spans) Spans {
 				spans[answer+i].Bold = true
 			}
 		}
+		return spans
 	}
-	return spans
+	return breakAt(spans, remedy)
 }
 
 // breakAt starts a line where the pattern's group does, unless that is in code.
 func breakAt(spans Spans, pattern *regexp.Regexp) Spans {
 	broken := Spans{}
-	for _, span := range spans {
-		if at := pattern.FindStringSubmatchIndex(span.Text); at != nil && !span.Code {
-			broken = append(broken, Span{Text: span.Text[:at[2]], Bold: span.Bold})
+	for i, span := range spans {
+		if at := pattern.FindStringSubmatchIndex(span.Text); at != nil && !span.Code && i+at[2] > 0 {
+			if at[2] > 0 {
+				broken = append(broken, Span{Text: span.Text[:at[2]], Bold: span.Bold})
+			}
 			span.Text, span.Break = span.Text[at[2]:], true
 		}
 		broken = append(broken, span)

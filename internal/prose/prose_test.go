@@ -70,7 +70,9 @@ func TestFieldsThatAreScannedHaveALineForEachPart(t *testing.T) {
 		"**Files:** edit `a.go:4` (`f(a, edit `), create `b.go`": "edit {cite a.go:4|f(a, edit } ({code f(a, edit }), ⏎create {cite b.go|}",
 		"**Your decision:** Retry **all** cards? Assumed: no":    "Retry {bold all} cards? ⏎{bold Assumed: no}",
 		"**Your decision:** 再試行しますか？Assumed: しない":                "再試行しますか？⏎{bold Assumed: しない}",
-		"**Your decision:** Confirm **this** first.":             "Confirm {bold this} first.",
+		"**Risk:** It is slow. **Mitigation:** Wait.":            "It is slow. ⏎{bold Mitigation:} Wait.",
+		"Fix: the total": "Fix: the total",
+		"**Your decision:** Confirm **this** first.": "Confirm {bold this} first.",
 	} {
 		if got := sketch(Blocks("- " + item)[0].Spans); got != want {
 			t.Errorf("%q is set as %q, want %q", item, got, want)

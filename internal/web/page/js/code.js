@@ -5,7 +5,19 @@ import { fill, h } from "./dom.js";
 
 const opened = new WeakMap();
 
-export async function toggleCode(button, citation) {
+// cite is no button element, which could not flow over a line's end as text does.
+export function cite(citation, label) {
+  const onclick = () => toggleCode(button, citation);
+  const onkeydown = (event) => {
+    if (event.key !== "Enter" && event.key !== " ") return;
+    event.preventDefault();
+    onclick();
+  };
+  const button = h("span.cite", { role: "button", tabindex: 0, onclick, onkeydown, "aria-expanded": "false", title: "Show the code" }, label);
+  return button;
+}
+
+async function toggleCode(button, citation) {
   const open = opened.get(button);
   button.setAttribute("aria-expanded", !open);
   if (open) {

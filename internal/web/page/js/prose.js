@@ -1,6 +1,6 @@
 // Draws the server's blocks and spans.
 
-import { toggleCode } from "./code.js";
+import { cite } from "./code.js";
 import { commentable } from "./comments.js";
 import { h } from "./dom.js";
 
@@ -15,10 +15,7 @@ const short = /^[ -~]{1,24}$/;
 export function inline(spans = []) {
   return spans.map(({ text, bold, code, cites, break: newLine }) => {
     let node = code ? h(short.test(text) ? "code.unbroken" : "code", seamed(text)) : text;
-    if (cites) {
-      const onclick = ({ currentTarget }) => toggleCode(currentTarget, cites);
-      node = h("button.cite", { onclick, "aria-expanded": "false", title: "Show the code" }, seamed(text));
-    }
+    if (cites) node = cite(cites, seamed(text));
     return [newLine && h("br"), bold ? h("strong", node) : node];
   });
 }
