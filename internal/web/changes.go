@@ -4,8 +4,6 @@ import (
 	"errors"
 	"net/http"
 	"slices"
-	"strings"
-	"unicode"
 
 	"github.com/aymanbagabas/go-udiff/lcs"
 
@@ -25,12 +23,6 @@ type change struct {
 	Parts   []part `json:"parts"`
 }
 
-type part struct {
-	Text string `json:"text"`
-	// Mark is "del" or "ins", and empty for what stayed.
-	Mark string `json:"mark,omitempty"`
-}
-
 func (s *Server) changes(_ *http.Request, c comparison) ([]change, error) {
 	sub, err := s.subject()
 	if err != nil {
@@ -47,93 +39,86 @@ func (s *Server) changes(_ *http.Request, c comparison) ([]change, error) {
 }
 
 func compare(before, after string) []change {
-	old, oldSections := passages(before)
-	now, nowSections := passages(after)
+	old, now := passages(before), passages(after)
 	changes := []change{}
-	for _, d := range lcs.DiffLines(old, now) {
-		removed, added := old[d.Start:d.End], now[d.ReplStart:d.ReplEnd]
-		if len(removed) == len(added) {
-			for i := range added {
-				changes = append(changes, change{nowSections[d.ReplStart+i], compareWords(removed[i], added[i])})
-			}
-			continue
-		}
-		var section string
-		if len(added) > 0 {
-			section = nowSections[d.ReplStart]
-		} else {
-			section = oldSections[d.Start]
-		}
-		changes = append(changes, change{section, compareWords(strings.Join(removed, "\n"), strings.Join(added, "\n"))})
+	for _, d := range lcs.DiffLines(texts(old), texts(now)) {
+		changes = append(changes, pair(old[d.Start:d.End], now[d.ReplStart:d.ReplEnd])...)
 	}
 	return changes
 }
 
-// passages returns each block as plain text, and the heading that it is under.
-func passages(body string) (texts, sections []string) {
+// pair sets each removed passage against the added one that it became, if any.
+func pair(removed, added []passage) (changes []change) {
+	if len(removed) == 1 && len(added) == 1 {
+		return []change{{added[0].section, compareWords(removed[0].text, added[0].text)}}
+	}
+	insert := func(fresh []passage) {
+		for _, p := range fresh {
+			changes = append(changes, change{p.section, compareWords("", p.text)})
+		}
+	}
+	for _, old := range removed {
+		i := successor(old, added)
+		if i < 0 {
+			changes = append(changes, change{old.section, compareWords(old.text, "")})
+			continue
+		}
+		insert(added[:i])
+		changes, added = append(changes, change{added[i].section, compareWords(old.text, added[i].text)}), added[i+1:]
+	}
+	insert(added)
+	return changes
+}
+
+// A passage is looked for among the next few, and must keep this share of its text.
+const (
+	lookahead = 12
+	leastKept = 0.4
+)
+
+// successor returns the index of the candidate that keeps most of old, or -1.
+func successor(old passage, candidates []passage) int {
+	best, most := -1, int(leastKept*float64(len(old.text)))
+	for i, candidate := range candidates[:min(len(candidates), lookahead)] {
+		kept := 0
+		for _, p := range compareWords(old.text, candidate.text) {
+			if p.Mark == "" {
+				kept += len(p.Text)
+			}
+		}
+		if kept > most {
+			best, most = i, kept
+		}
+	}
+	return best
+}
+
+// passage is a block as plain text, and the heading that it is under.
+type passage struct{ text, section string }
+
+func passages(body string) (all []passage) {
 	section := ""
 	for _, block := range prose.Blocks(body) {
-		passage := block.Spans.String() + block.Code
+		words := block.Spans.String() + block.Code
 		for _, row := range block.Rows {
 			for _, cell := range row {
-				passage += cell.String() + " | "
+				words += cell.String() + " | "
 			}
-			passage += "\n"
+			words += "\n"
 		}
 		if block.Kind == prose.Heading {
-			section = passage
+			section = words
 		} else if block.Label != "" {
-			passage = block.Label + ": " + passage
+			words = block.Label + ": " + words
 		}
-		texts, sections = append(texts, passage), append(sections, section)
+		all = append(all, passage{words, section})
 	}
-	return texts, sections
+	return all
 }
 
-// bridged is how many unchanged tokens between two changes are taken into them.
-// A phrase that is replaced whole reads better than every other word of it.
-const bridged = 3
-
-func compareWords(before, after string) []part {
-	old, now := tokens(before), tokens(after)
-	var edits []lcs.Diff
-	for _, d := range lcs.DiffLines(old, now) {
-		if last := len(edits) - 1; last >= 0 && d.Start-edits[last].End <= bridged {
-			edits[last].End, edits[last].ReplEnd = d.End, d.ReplEnd
-		} else {
-			edits = append(edits, d)
-		}
-	}
-	var parts []part
-	add := func(mark string, words []string) {
-		if len(words) > 0 {
-			parts = append(parts, part{strings.Join(words, ""), mark})
-		}
-	}
-	done := 0
-	for _, d := range edits {
-		add("", old[done:d.Start])
-		add("del", old[d.Start:d.End])
-		add("ins", now[d.ReplStart:d.ReplEnd])
-		done = d.End
-	}
-	add("", old[done:])
-	return parts
-}
-
-// tokens splits text into words, and into single characters where words have no spaces between them.
-func tokens(s string) []string {
-	var all []string
-	start, inWord := 0, false
-	for i, r := range s {
-		wordy := (unicode.IsLetter(r) || unicode.IsNumber(r) || unicode.IsMark(r)) && !unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana)
-		if i > 0 && (!wordy || !inWord) {
-			all, start = append(all, s[start:i]), i
-		}
-		inWord = wordy
-	}
-	if start < len(s) {
-		all = append(all, s[start:])
+func texts(passages []passage) (all []string) {
+	for _, p := range passages {
+		all = append(all, p.text)
 	}
 	return all
 }

@@ -2,6 +2,7 @@ package web
 
 import (
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -36,4 +37,20 @@ func TestCompareWordsHoldsBothTexts(t *testing.T) {
 			t.Errorf("got %q and %q", old.String(), now.String())
 		}
 	})
+}
+
+func TestCompareKeepsAnEditedPassageApartFromANewOne(t *testing.T) {
+	before := "## Task\n\n- **On error:** Log it and go on. Tell nobody.\n- **Files:** shop/a.go, shop/c.go\n"
+	after := "## Task\n\nMend the webhook.\n\n- **On error:** Log it and go on. Wait first. Tell nobody.\n- **Files:** shop/a.go, shop/b.go, shop/c.go\n"
+	var got []string
+	for _, c := range compare(before, after) {
+		for _, p := range c.Parts {
+			if p.Mark != "" {
+				got = append(got, p.Mark+" "+p.Text)
+			}
+		}
+	}
+	if want := []string{"ins Mend the webhook.", "ins Wait first. ", "ins shop/b.go, "}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
 }
