@@ -130,6 +130,7 @@ func TestDecideEndingsSayWhatToDoNext(t *testing.T) {
 	s := newPlannedShop(t)
 	s.ralplan("resume").wantExit(0).wantOutput("had ended already", "ralplan approve")
 	s.inTerminal("open", "--no-browser").expect("Ctrl-C closes it").press(keyCtrlC).wantExit(0).wantOutput("ralplan approve " + scenario.PlanPath)
+	s.inTerminal("approve").expect("[y/N]").press(keyCtrlC).wantExit(130).wantOutput("ralplan: interrupted; the plan is still")
 	s.ralplan(scenario.Task, "--budget", "0.001").wantExit(3).wantOutput("--budget DOLLARS")
 }
 

@@ -19,8 +19,9 @@ func newApprove(a *app) *cobra.Command {
 		Use:   "approve [PLAN]",
 		Short: "Say yes to a plan",
 		Long: `Show what is at stake and the commands that execution will run, and ask. The
-approval holds for this text in this checkout, and any edit voids it. A plan with
-checker errors cannot be approved. Nothing runs until ralplan ralph or team.`,
+approval holds for this text in this checkout, and any edit voids it. A plan
+with checker errors cannot be approved. Nothing runs until ralplan ralph or
+team.`,
 		Example: "  ralplan approve\n  ralplan approve retry-failed-payments --yes",
 		Args:    arguments(0, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {

@@ -15,10 +15,10 @@ func newAsk(a *app) *cobra.Command {
 	var options loopOptions
 	cmd := &cobra.Command{
 		Use:   `ask architect|analyst "question"`,
-		Short: "Ask the Architect a question, or the Analyst what a request leaves out",
+		Short: "Ask the Architect a question, or the Analyst for a request's gaps",
 		Long: `Put one question to one role. It reads the code and changes nothing, and its
-citations are checked. Tell the Architect which fixes have failed: after three it
-proposes no fourth, and asks whether the approach is wrong.`,
+citations are checked. Tell the Architect which fixes have failed: after three
+it proposes no fourth, and asks whether the approach is wrong.`,
 		Example: `  ralplan ask architect "why does TestCheckout fail only in CI?"
   ralplan ask analyst "let customers pause a subscription"`,
 		ValidArgs: []string{"architect", "analyst"},

@@ -16,8 +16,8 @@ func (a *app) conclude(report planning.Report, failure error) error {
 	}
 	if failure != nil && !a.json {
 		// The cause comes first, so that the way on is the last thing on the screen.
-		a.notef("ralplan: %v", failure)
-		a.explained, report.Reason = true, ""
+		a.explain(failure)
+		report.Reason = ""
 	}
 	if err := a.printRun(report); err != nil {
 		return err

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"time"
@@ -28,11 +29,19 @@ replies are a recording; the loop, the tools and the checker really run.`,
 	}
 }
 
+// demo leaves its folder behind only if there is a plan in it to look at.
 func (a *app) demo(ctx context.Context) error {
 	dir, err := os.MkdirTemp("", "ralplan-demo-")
 	if err != nil {
-		return err
+		return fmt.Errorf("cannot make a folder for the demo: %w; set TMPDIR to one that you can write", err)
 	}
+	if err = a.replay(ctx, dir); err != nil {
+		_ = os.RemoveAll(dir)
+	}
+	return err
+}
+
+func (a *app) replay(ctx context.Context, dir string) error {
 	if err := errors.Join(sample.Init(ctx, dir), os.Chdir(dir)); err != nil {
 		return err
 	}

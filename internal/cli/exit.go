@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"strings"
 
 	"ralplan/internal/agent"
 )
@@ -47,12 +48,23 @@ func (a *app) exitStatus(ctx context.Context, err error) int {
 		status = exitNo
 	}
 	if !a.explained {
-		a.notef("ralplan: %v", err)
+		a.explain(err)
 	}
 	if !a.printed {
 		_ = result(a, struct {
 			Error string `json:"error"`
-		}{err.Error()}, func(io.Writer) {})
+		}{worded(err)}, func(io.Writer) {})
 	}
 	return status
+}
+
+// explain prints why the command failed.
+func (a *app) explain(err error) {
+	a.notef("ralplan: %s", worded(err))
+	a.explained = true
+}
+
+// worded leaves out Go's own name for a Ctrl-C.
+func worded(err error) string {
+	return strings.NewReplacer("interrupted: "+context.Canceled.Error(), "interrupted", context.Canceled.Error(), "interrupted").Replace(err.Error())
 }

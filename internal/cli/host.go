@@ -19,8 +19,8 @@ func newNext(a *app) *cobra.Command {
 		Use:   "next [RUN]",
 		Short: "Print the open turn of a run on the host backend",
 		Long: `With --backend host, ralplan calls no model: any agent answers the turns. next
-prints the open turn's brief and the schema of its reply, and exits 3 while one is
-open. Answer each turn in a fresh context, so that the roles stay apart.`,
+prints the open turn's brief and the schema of its reply, and exits 3 while one
+is open. Answer each turn in a fresh context, so that the roles stay apart.`,
 		Example: "  ralplan \"add retry for failed payments\" --backend host\n  ralplan next --json",
 		Args:    arguments(0, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {

@@ -31,10 +31,10 @@ func newOpen(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "open [PLAN|RUN]",
 		Short: "Review a plan in the browser",
-		Long: `Serve a page, to this machine alone, on which to read a plan, open its citations,
-compare its rounds, comment, and approve or reject it. A run is followed live.
-Comments are kept until a revision has dealt with them. The link that is printed
-can approve only if a person's own terminal shows it.`,
+		Long: `Serve a page, to this machine alone, on which to read a plan, open its
+citations, compare its rounds, comment, and approve or reject it. A run is
+followed live. Comments are kept until a revision has dealt with them. The link
+that is printed can approve only if a person's own terminal shows it.`,
 		Example: "  ralplan open\n  ralplan open retry-failed-payments --no-browser --port 7531",
 		Args:    arguments(0, 1),
 		RunE:    func(cmd *cobra.Command, args []string) error { return a.open(cmd, args, options) },
@@ -69,7 +69,7 @@ func (a *app) open(cmd *cobra.Command, args []string, options openOptions) error
 	o.Revised = func(report planning.Report, err error) {
 		progress.Close()
 		if err != nil {
-			a.notef("ralplan: %v; `ralplan resume` goes on with the revision", err)
+			a.notef("ralplan: %s; `ralplan resume` goes on with the revision", worded(err))
 		} else if report.Status == planning.Waiting {
 			a.notef("The revision waits for the host; get its turn with: ralplan next %s", report.Run)
 		}

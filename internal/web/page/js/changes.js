@@ -29,9 +29,17 @@ export function drawChanges({ versions = [] }) {
 function draw(changes) {
   if (changes.length === 0) return h("p.empty", "These two versions read the same.");
   const sections = Map.groupBy(changes, (change) => change.section);
-  const passage = ({ parts }) => h("p", parts.map(({ text, mark }) => (mark ? h(mark, text) : text)));
+  const passage = ({ parts }) => h("p", parts.map(marked));
   return [
     h("p.soft", `${count(changes.length, "change")} in ${count(sections.size, "section")}`),
     [...sections].map(([section, below]) => h("section.change", h("h3", section), below.map(passage))),
   ];
+}
+
+// marked leaves the spaces around changed words unmarked.
+function marked({ text, mark }) {
+  if (!mark) return text;
+  const words = text.trim() || text;
+  const start = text.indexOf(words);
+  return [text.slice(0, start), h(mark, words), text.slice(start + words.length)];
 }
