@@ -50,12 +50,17 @@ var (
 )
 
 // isStranger reports whether nothing ties a missing path to this repository.
-func (p *pass) isStranger(written string) bool {
-	if first, _, deep := strings.Cut(written, "/"); deep {
-		return !p.tree.folders()[fold(first)] || !p.tree.extensions()[fold(path.Ext(written))]
+// Many projects have a src, so a path that is only cited needs all its folders here.
+func (p *pass) isStranger(c cited) bool {
+	if !isDeep(c.Path) {
+		_, near := p.tree.nearest(c.Path)
+		return !near
 	}
-	_, near := p.tree.nearest(written)
-	return !near
+	folders := strings.Split(fold(path.Dir(c.Path)), "/")
+	if c.Intent == outline.Edits || c.Task != nil {
+		folders = folders[:1]
+	}
+	return !p.tree.extensions()[fold(path.Ext(c.Path))] || slices.ContainsFunc(folders, func(name string) bool { return !p.tree.folders()[name] })
 }
 
 // ignored returns the paths that git ignores: built on their author's machine, and absent from a fresh checkout.
@@ -80,7 +85,7 @@ func (p *pass) ignored(missing []cited) map[string]bool {
 // hint is the first place where a plan shows a file without saying what becomes of it.
 type hint struct {
 	row  int
-	task *outline.Task // nil in a block of code, such as a tree of files
+	task *outline.Task // nil in a block of code, such as a tree of files, and in a plan with no tasks
 }
 
 func (h hint) mayPrecede(c cited) bool { return h.task == nil || h.row < c.Row && h.task != c.Task }
@@ -89,7 +94,7 @@ func (h hint) mayPrecede(c cited) bool { return h.task == nil || h.row < c.Row &
 func (p *pass) perhapsCreated() map[string]hint {
 	hints := map[string]hint{}
 	for _, m := range slices.Backward(p.Mentions) {
-		if m.Task != nil && m.Line == 0 && m.Intent == outline.Unsaid {
+		if (m.Task != nil || p.Tasks == nil) && m.Line == 0 && m.Intent == outline.Unsaid {
 			hints[baseName(m.Path)] = hint{m.Row, m.Task}
 		}
 	}

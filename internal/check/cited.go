@@ -2,6 +2,7 @@ package check
 
 import (
 	"path"
+	"slices"
 
 	"ralplan/internal/outline"
 	"ralplan/internal/plan"
@@ -19,7 +20,8 @@ type cited struct {
 func (p *pass) resolveMentions() []cited {
 	created := map[string][]*outline.Mention{}
 	for i, m := range p.Mentions {
-		if m.Intent == outline.Creates && (m.Listed || p.Own == nil) {
+		// In prose, "add" and "split" are also said of a file that is there.
+		if m.Intent == outline.Creates && (m.Listed || p.Own == nil && !slices.Contains(p.tree.resolve(m.Path), m.Path)) {
 			name := baseName(m.Path)
 			if len(created[name]) < maxNeighbours {
 				created[name] = append(created[name], &p.Mentions[i])

@@ -26,6 +26,7 @@ func TestOneFaultGivesOneFinding(t *testing.T) {
 		{"error vague-goal", goal, "提升系统性能。"},
 		{"error vague-goal", "each attempt's log line carries the order id.", "it works well."},
 		{"warning vague-goal", work, "Make it better."},
+		{"warning vague-goal", goal, "Add more security headers."},
 		{"", goal, "性能を二倍に改善する。"},
 		{"", goal, "Improve performance: checkout answers within 200 ms."},
 		{"", goal, "게이트웨이가 두 번 연속 실패해도 주문이 처리된다."},
@@ -93,7 +94,7 @@ func TestAPlanWithNoTasks(t *testing.T) {
 	p, err := plan.Parse(example(t))
 	must(t, err)
 	p.Draft.Tasks = nil
-	wantOne(t, run(t, open(t, shop()), p.Render()), "error no-tasks")
+	wantOne(t, run(t, open(t, shop()), plan.Compose(p.Header, p.Draft.Render(), p.Record)), "error no-tasks")
 }
 
 func TestCountsBindThePlannerAndNotThePerson(t *testing.T) {

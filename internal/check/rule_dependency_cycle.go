@@ -13,20 +13,23 @@ var dependencyCycle = Rule{
 	run: func(p *pass) {
 		var trail []*outline.Task
 		onTrail, visited, blamed := map[*outline.Task]bool{}, map[*outline.Task]bool{}, map[*outline.Task]bool{}
+		guessed := map[*outline.Task]bool{} // of the dependency being followed from each task
 		var visit func(*outline.Task)
 		visit = func(task *outline.Task) {
 			visited[task], onTrail[task], trail = true, true, append(trail, task)
 			for _, need := range task.DependsOn {
-				switch {
+				switch guessed[task] = need.Guessed; {
 				case need.Task == nil:
 				case !visited[need.Task]:
 					visit(need.Task)
 				case onTrail[need.Task] && !blamed[need.Task] && !blamed[task]:
 					var names []string
+					certain := true
 					for _, member := range trail[slices.Index(trail, need.Task):] {
 						blamed[member], names = true, append(names, member.Name)
+						certain = certain && !guessed[member]
 					}
-					p.report(Error, need.Line, "circular dependency: "+strings.Join(append(names, need.Task.Name), " → "),
+					p.report(certainIf(certain), need.Line, "circular dependency: "+strings.Join(append(names, need.Task.Name), " → "),
 						"remove one of these dependencies, or merge the tasks")
 				}
 			}

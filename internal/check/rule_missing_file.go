@@ -3,7 +3,6 @@ package check
 import (
 	"cmp"
 	"path"
-	"slices"
 	"strings"
 
 	"ralplan/internal/outline"
@@ -17,7 +16,7 @@ var missingFile = Rule{
 		for _, c := range p.cited() {
 			if c.Listed {
 				p.checkListed(c)
-			} else if takenToExist(c) && p.isMissing(c) && p.first(baseName(c.Path)) {
+			} else if p.isMissing(c) && (takenToExist(c) || p.misspelt(c)) && p.first(baseName(c.Path)) {
 				missing = append(missing, c)
 			}
 		}
@@ -25,23 +24,22 @@ var missingFile = Rule{
 			return
 		}
 		ignored, hints := p.ignored(missing), p.perhapsCreated()
-		missing = slices.DeleteFunc(missing, func(c cited) bool { return ignored[c.Path] })
-		// Several files with no folder or neighbour here have one cause: they are another project's.
+		// Files with no folder or namesake here have one cause: they are another project's.
 		var strangers []string
 		var firstRow int
 		for _, c := range missing {
-			if p.Own == nil && p.isStranger(c.Path) {
+			hint, hinted := hints[baseName(c.Path)]
+			switch {
+			case ignored[c.Path]:
+			case p.Own == nil && p.isStranger(c):
 				strangers, firstRow = append(strangers, c.Path), cmp.Or(firstRow, c.Row)
+			default:
+				doubt := c.Line == 0 && (c.Intent != outline.Edits || p.Own != nil || !c.Quoted && !isDeep(c.Path) || hinted && hint.mayPrecede(c))
+				p.report(certainIf(!doubt), c.Row, c.Path+" does not exist", p.tree.suggest(c.Path, "correct the path, or say which task creates it"))
 			}
 		}
-		if len(strangers) > 1 {
-			p.report(Warning, firstRow, some(strangers)+" are not in this repository", "unless they are another project's, correct their paths")
-			missing = slices.DeleteFunc(missing, func(c cited) bool { return p.isStranger(c.Path) })
-		}
-		for _, c := range missing {
-			hint, hinted := hints[baseName(c.Path)]
-			doubt := c.Line == 0 && (c.Intent == outline.Deletes || p.Own != nil || !c.Quoted && !isDeep(c.Path) || hinted && hint.mayPrecede(c))
-			p.report(certainIf(!doubt), c.Row, c.Path+" does not exist", p.tree.suggest(c.Path, "correct the path, or say which task creates it"))
+		if len(strangers) > 0 {
+			p.report(Warning, firstRow, "this repository has no "+some(strangers), "unless it is another project's, correct each path")
 		}
 	},
 }
@@ -59,4 +57,16 @@ func (p *pass) checkListed(c cited) {
 
 func takenToExist(c cited) bool {
 	return c.Line > 0 || (c.Intent == outline.Edits || c.Intent == outline.Deletes && isDeep(c.Path)) && !c.Link
+}
+
+// misspelt reports whether a task names, with no word of making it, a missing
+// file whose name is close to that of one in the same folder. With a word more,
+// such as "test", it is more likely new.
+func (p *pass) misspelt(c cited) bool {
+	if c.Task == nil || c.Intent != outline.Unsaid || c.files != nil || !isDeep(c.Path) {
+		return false
+	}
+	near, found := p.tree.nearest(c.Path)
+	return found && path.Dir(near) == path.Dir(c.Path) && len(wordsOf(c.Path)) == len(wordsOf(near)) &&
+		!outline.SpeaksOfCreating(p.Lines[c.Row-1].Text+" "+c.Task.Title)
 }

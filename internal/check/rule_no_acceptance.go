@@ -30,13 +30,13 @@ var noAcceptance = Rule{
 		case none && len(p.Criteria) > 0:
 			p.report(Warning, p.Criteria[0].Line, "acceptance criteria are given once for the whole plan", "give each task its own, so that each can be checked when it ends")
 		case none:
-			p.report(certainIf(!p.Verified && len(p.Commands) == 0), leaves[0].Line, "no task has acceptance criteria", "to each, "+fix)
+			p.report(certainIf(!p.Verified && !p.Unread && len(p.Commands) == 0 && !outline.SpeaksOfTests(p.Body)), leaves[0].Line, "no task has acceptance criteria", "to each, "+fix)
 		case len(lacking) > 2 || len(lacking) > 1 && len(p.Criteria) > 0:
 			p.report(Warning, lacking[0].Line, taskNames(lacking)+" have no acceptance criteria", "to each, "+fix)
 		default:
 			// Where its siblings show how this plan writes criteria, their absence is no guess.
 			for _, task := range lacking {
-				p.report(certainIf(len(lacking) == 1 && len(p.Criteria) == 0 && !outline.SpeaksOfTests(task.Lines)), task.Line, task.Name+" has no acceptance criteria", fix)
+				p.report(certainIf(len(lacking) == 1 && len(p.Criteria) == 0 && !hasCode(task.Lines) && !outline.SpeaksOfTests(task.Lines)), task.Line, task.Name+" has no acceptance criteria", fix)
 			}
 		}
 	},

@@ -2,10 +2,8 @@ package check
 
 import (
 	"slices"
-	"strings"
 
 	"ralplan/internal/markdown"
-	"ralplan/internal/outline"
 	"ralplan/internal/plan"
 )
 
@@ -18,13 +16,11 @@ var noTasks = Rule{
 		case p.Own != nil:
 			p.report(Error, p.headingLine(plan.HeadingTasks), "the plan has no tasks", "add 3 to 6 under `## Tasks`, each headed like `### Task 1: Title`")
 		default:
-			// The tasks may be in a sibling file, or in a form that the reader does not know.
-			elsewhere := strings.Contains(fold(p.Body.String()), "tasks.md") || slices.ContainsFunc(p.Mentions, func(m outline.Mention) bool {
-				name := baseName(m.Path)
-				return strings.HasSuffix(name, ".md") && (strings.Contains(name, "task") || strings.Contains(name, "plan"))
+			// The tasks may be in a file that it names, or in a form that the reader does not know.
+			possible := len(p.Mentions) > 0 || slices.ContainsFunc(p.Body, func(line markdown.Line) bool {
+				return line.Kind == markdown.Item || line.Kind == markdown.Row || line.Kind == markdown.Code
 			})
-			numbered := slices.ContainsFunc(p.Body, func(line markdown.Line) bool { return len(line.Marker) > 1 })
-			p.report(certainIf(!elsewhere && !numbered), p.Title.Line, "no tasks were found",
+			p.report(certainIf(!possible), p.Title.Line, "no tasks were found",
 				"list them under a heading such as `## Tasks`, or head each like `### Step 1: Title`")
 		}
 	},

@@ -20,7 +20,7 @@ var noVerification = Rule{
 				p.report(Warning, p.headingLine(plan.HeadingVerification), "the verification runs no command", "add a `- **Run:**` line, such as the project's test suite")
 			}
 		case len(p.Tasks) > 0 && !p.Verified:
-			p.report(certainIf(len(p.Commands) == 0 && !hasCode(p.Body) && !outline.SpeaksOfTests(p.Lines)), p.Title.Line,
+			p.report(certainIf(!p.Unread && len(p.Commands) == 0 && !hasCode(p.Body) && !outline.SpeaksOfTests(p.Lines)), p.Title.Line,
 				"no section or task verifies the finished work", "add a section such as `## Verification`, with the commands that prove it")
 		}
 	},

@@ -22,7 +22,7 @@ var vagueGoal = Rule{
 			case outline.Empty:
 				vague(goal, p.Own != nil || !measured)
 			case outline.Unmeasured:
-				vague(goal, len(p.Goals) == 1 && (p.Own != nil || !slices.ContainsFunc(p.Criteria, outline.Statement.Measured)))
+				vague(goal, len(p.Goals) == 1 && p.Own != nil)
 			case outline.Wordy:
 				if !measured {
 					vague(goal, false)

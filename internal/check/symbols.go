@@ -108,6 +108,8 @@ func (p *pass) reliedOn() map[string]outline.Name {
 			add(outline.Name{Name: outline.SymbolOf(c.Symbol), Row: c.Row, Task: c.Task, Intent: c.Intent})
 		case c.Symbol != "" && c.Task == nil && c.Intent != outline.Creates:
 			add(outline.Name{Name: outline.SymbolOf(c.Symbol), Row: c.Row, Intent: outline.Uses})
+		case c.Beside != "" && c.source != nil && c.planned == nil && c.source.linesWith(c.Beside) == nil:
+			add(outline.Name{Name: c.Beside, Row: c.Row, Intent: outline.Edits})
 		case changes && c.source != nil && c.Anchor != "" && c.verdict.holds():
 			add(outline.Name{Name: c.source.declaredAt(c.Line), Row: c.Row, Task: c.Task, Intent: c.Intent})
 		}

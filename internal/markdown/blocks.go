@@ -13,9 +13,11 @@ import (
 	"github.com/yuin/goldmark/v2/util"
 )
 
-// maxNesting bounds the lists and quotes that one line opens. Markers past it
-// are text, which keeps reading linear.
-const maxNesting = 16
+// Markers past these bounds are text, which keeps reading linear.
+const (
+	maxNesting = 16  // lists and quotes that one line opens
+	maxIndent  = 128 // bytes before a marker
+)
 
 // blockParser leaves out inline syntax, which says nothing of a line's kind.
 var blockParser = sync.OnceValue(func() parser.Parser {
@@ -61,7 +63,7 @@ func (ls Lines) mask(size int) []byte {
 			if marker == 0 {
 				break
 			}
-			if depth == maxNesting {
+			if depth == maxNesting || len(line.Raw)-len(rest) > maxIndent {
 				masked[end-len(rest)] = 'x'
 				break
 			}

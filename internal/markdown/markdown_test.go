@@ -49,6 +49,17 @@ func TestInlineCodeShowsAnyLine(t *testing.T) {
 	})
 }
 
+func TestNestingEnds(t *testing.T) {
+	var source strings.Builder
+	for depth := range 100 {
+		source.WriteString(strings.Repeat("  ", depth) + "- a\n")
+	}
+	lines := markdown.Parse(source.String())
+	if deepest, rest := lines[64], lines[99]; deepest.Kind != markdown.Item || rest.Kind != markdown.Text || rest.Level != 65 {
+		t.Errorf("got %+v and %+v", deepest, rest)
+	}
+}
+
 func FuzzParse(f *testing.F) {
 	f.Add("---\na: b\n---\n# T\r\n1. - ```\n\t> <!-- x\n~~~\n| `a` |")
 	f.Fuzz(func(t *testing.T, source string) {

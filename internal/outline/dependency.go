@@ -10,20 +10,23 @@ func isDependsLabel(label string) bool {
 	label = strings.TrimFunc(fold(label), isSign)
 	length := words().Depends.prefix(label)
 	// "Depends on" and "依存タスク" are labels; "Dependency injection" and "Depended on by" are not.
-	return length > 0 && (length == len(label) || !isLatin(label[0]) && weight(label[length:]) <= 2)
+	return length > 0 && words().Lookalike.prefix(label) == 0 && (length == len(label) || !isLatin(label[0]) && weight(label[length:]) <= 2)
 }
 
 // leadingTasks returns the tasks listed at the start of value. Prose ends the
-// list, since "none; blocks Task 3" names no dependency.
-func leadingTasks(value string) []numbering {
+// list, since "none; blocks Task 3" names no dependency. Prose that runs
+// straight on, as in "Task 3 needs this", may turn the meaning round.
+func leadingTasks(value string) (all []numbering, runsOn bool) {
 	rest := brackets().ReplaceAllStringFunc(fold(value[:min(len(value), 400)]), func(aside string) string {
-		if aside[0] == '[' {
-			return aside[1 : len(aside)-1]
+		switch inner := aside[1 : len(aside)-1]; {
+		case aside[0] == '[':
+			return inner
+		case inner != "" && strings.Trim(inner, "一二三四五六七八九十") == "":
+			return " " + canonicalID(inner) + " "
 		}
 		return " "
 	})
-	rest = strings.NewReplacer("tasks ", "task ", "steps ", "step ", "phases ", "phase ", "*", "", "`", "", "#", "").Replace(rest)
-	var all []numbering
+	rest = strings.NewReplacer("tasks ", "task ", "steps ", "step ", "phases ", "phase ", "*", "", "`", "", "#", "", "no.", "").Replace(rest)
 	for {
 		rest = strings.TrimLeft(rest, " :,、+&/・")
 		rest = strings.TrimLeft(rest[words().Joiner.prefix(rest):], " ")
@@ -31,7 +34,7 @@ func leadingTasks(value string) []numbering {
 		if !found {
 			number := taskNumber().FindString(rest)
 			if number == "" || !strings.ContainsAny(number, "0123456789") {
-				return all
+				return all, weight(firstClause(rest)) > 1 && strings.IndexFunc(rest, isSign) != 0
 			}
 			if n = (numbering{id: canonicalID(number), name: number}); len(all) > 0 && !all[len(all)-1].loose {
 				n.unit = all[len(all)-1].unit
@@ -40,7 +43,7 @@ func leadingTasks(value string) []numbering {
 		rest = rest[len(n.name):]
 		// "2 new packages" counts something else.
 		if after := strings.TrimLeft(rest, " "); n.unit == "" && after != "" && isLatin(after[0]) && words().Joiner.prefix(after) == 0 {
-			return all
+			return all, false
 		}
 		all = append(all, n)
 	}

@@ -41,6 +41,23 @@ func (o *Outline) readForeign() {
 		}
 	}
 	o.Commands = commandsOf(o.Body)
+	r.afterTasks()
+}
+
+// afterTasks reads what follows the last task, where a plan says how it is proved under any heading that it likes.
+func (r foreignReader) afterTasks() {
+	end := len(r.owners) - 1
+	for end > 0 && r.owners[end] == nil {
+		end--
+	}
+	for i, line := range r.Body {
+		if line.Number <= end || r.scopes[i].topic == asideTopic {
+			continue
+		}
+		r.Unread = r.Unread || line.Prose() && line.Kind != markdown.Heading && r.scopes[i].topic != criteriaTopic
+		_, runs := slices.BinarySearchFunc(r.Commands, line.Number, func(c plan.Command, number int) int { return c.Line - number })
+		r.Verified = r.Verified || runs
+	}
 }
 
 func (r foreignReader) heading(i int) {
@@ -178,11 +195,13 @@ func (r foreignReader) row(line markdown.Line, header []string) {
 }
 
 func (r foreignReader) depend(task *Task, line int, value string) {
-	for _, n := range r.index.expandRanges(leadingTasks(value)) {
+	listed, runsOn := leadingTasks(value)
+	for _, n := range r.index.expandRanges(listed) {
 		// A long or dotted number that is no task may be an issue or a version.
 		unknown := r.index.byID[n.id] == nil && (n.unit != "" && r.index.units[n.unit] || n.unit == "" && len(n.id) <= 2)
 		if other := r.index.find(n, task); other != nil || unknown {
-			task.DependsOn = append(task.DependsOn, Dependency{line, n.name, other})
+			// A task seems to wait for itself where the heading of the next one was not recognised.
+			task.DependsOn = append(task.DependsOn, Dependency{line, n.name, other, runsOn || other == task})
 		}
 	}
 }
@@ -192,7 +211,7 @@ func (t *Task) Verifies() bool {
 	return words().Verification.in(fold(markdown.WithoutCode(t.Title)))
 }
 
-var checkRunner = lazy(`^(?:\$ )?(?:cd \S+ && )?(?:make|npm|pnpm|yarn|bun|go|cargo|pytest|python3?|uv|npx|nix|mvn|dotnet|swift|flutter|curl|\./\S+) \S`)
+var checkRunner = lazy(`^(?:\$ )?(?:cd \S+ && )?(?:make|npm|pnpm|yarn|bun|go|cargo|pytest|tox|python3?|uv|npx|nix|mvn|gradle|bazel|just|rake|bundle|mix|deno|dotnet|swift|flutter|curl|\./\S+) \S`)
 
 // commandsOf returns the lines and spans of code that start a build tool.
 func commandsOf(body markdown.Lines) []plan.Command {

@@ -53,7 +53,7 @@ func (c *context) intents(line markdown.Line, objects []object) []Intent {
 		case intent != Unsaid:
 		case i > 0 && weight(words().Joiner.strip(whole)) == 0 && !strings.ContainsAny(whole, "(:;|—–-"):
 			intent = intents[i-1]
-		case objects[i].reference != nil && editsInside(line.Raw, objects, i):
+		case editsInside(line.Raw, objects, i):
 			intent = Edits
 		case i == 0 && line.Kind == markdown.Row && cellIntent(line.Text) != Unsaid:
 			intent = cellIntent(line.Text)

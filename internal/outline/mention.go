@@ -62,7 +62,8 @@ func (o *Outline) readMentions() {
 		for i, intent := range above.intents(line, objects) {
 			if r := objects[i].reference; r != nil {
 				mention := Mention{Reference: *r, Row: line.Number, Task: task, Intent: intent, Beside: beside(line.Raw, objects, i)}
-				if r.Line > 0 && intent == Creates {
+				// "Add `a.go:41`" adds to a file; "Create `a.go:1-50`" gives a new one's length.
+				if intent == Creates && r.Line > 0 && (r.Line > 1 || r.To == 0) {
 					mention.Intent = Edits
 				}
 				o.Mentions = append(o.Mentions, mention)
@@ -77,10 +78,14 @@ func (o *Outline) readMentions() {
 // listFiles takes a Files line as the executor reads it. Its references only add their places.
 func (o *Outline) listFiles(line markdown.Line, task *Task, files []plan.File, references []plan.Reference) {
 	intents := map[plan.Action]Intent{plan.EditFile: Edits, plan.CreateFile: Creates, plan.DeleteFile: Deletes}
+	byPlace := map[string][]plan.Reference{}
+	for _, r := range references {
+		byPlace[r.Place()] = append(byPlace[r.Place()], r)
+	}
 	for _, file := range files {
 		mention := Mention{Row: line.Number, Task: task, Intent: intents[file.Action], Listed: true}
-		if i := slices.IndexFunc(references, func(r plan.Reference) bool { return r.Place() == file.Place() }); i >= 0 {
-			mention.Reference, references = references[i], references[i+1:]
+		if same := byPlace[file.Place()]; len(same) > 0 {
+			mention.Reference, byPlace[file.Place()] = same[0], same[1:]
 		}
 		mention.Citation, mention.Quoted = file.Citation, true
 		o.Mentions = append(o.Mentions, mention)

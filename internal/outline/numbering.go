@@ -1,12 +1,14 @@
 package outline
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+	"golang.org/x/text/width"
 
 	"ralplan/internal/markdown"
 )
@@ -23,7 +25,9 @@ type numbering struct {
 var (
 	// A number such as 2, 1.3, 3-1, 4A, B, B2, IV or 三.
 	taskNumber    = lazy(`^(?:\d{1,4}(?:[.-]\d{1,3})*[a-z]?\b|[ivx]{2,4}\b|[a-z](?:[.-]?\d{1,3})*\b|[一二三四五六七八九十零]{1,3})`)
-	sectionNumber = lazy(`^(?:(\d{1,3}(?:[.-]\d{1,3})*[a-z]?)(?:[.):、]|\s)|([a-z]\d{0,2})[.):]\s|([一二三四五六七八九十]{1,3})[、.])\s*`)
+	sectionNumber = lazy(`^(?:(\d{1,3}(?:[.-]\d{1,3})*[a-z]?)(?:[.):、\]】]|\s)|([a-z]\d{0,2})[.):]\s|([一二三四五六七八九十]{1,3})[、.)]|([①-⑳]))\s*`)
+	// What people type for a list, and markdown does not take for one.
+	typedMarker = lazy(`^(?:[(（]?(?:[0-9０-９]{1,2}|[一二三四五六七八九十]{1,3})[、)）．]|\d{1,2}\.[^\d\s]|[①-⑳])`)
 )
 
 // maxTitle is as much of a line as makes a title.
@@ -43,18 +47,15 @@ func numberingOf(text string) numbering {
 }
 
 func plainWidth(r rune) rune {
-	switch {
-	case '！' <= r && r <= '～':
-		return r - '！' + '!'
-	case unicode.Is(unicode.Zs, r):
+	if unicode.Is(unicode.Zs, r) {
 		return ' '
 	}
-	return r
+	return cmp.Or(width.LookupRune(r).Folded(), r)
 }
 
 // plainNumbering leaves as the title all that follows the number.
 func plainNumbering(text string) numbering {
-	text = strings.TrimLeftFunc(text, func(r rune) bool { return r != '`' && isSign(r) })
+	text = strings.TrimLeftFunc(text, func(r rune) bool { return r != '`' && isSign(r) && !unicode.IsNumber(r) })
 	lower := lowerASCII(text)
 	if n, ok := unitNumbering(text, lower); ok {
 		return n
@@ -67,7 +68,7 @@ func plainNumbering(text string) numbering {
 	if n, ok := unitNumbering(text[rest:], lower[rest:]); ok {
 		return n
 	}
-	id := canonicalID(match[1] + match[2] + match[3])
+	id := canonicalID(match[1] + match[2] + match[3] + fold(match[4]))
 	return numbering{id: id, name: "Task " + id, title: text[rest:]}
 }
 

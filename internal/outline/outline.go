@@ -5,7 +5,9 @@ package outline
 
 import (
 	"errors"
+	"fmt"
 	"regexp"
+	"strings"
 	"sync"
 
 	"ralplan/internal/markdown"
@@ -23,6 +25,7 @@ type Outline struct {
 	Tasks    []*Task
 	Criteria []Statement // given once for the whole plan
 	Verified bool        // a section, a label or a task says how the result is proved
+	Unread   bool        // text after the tasks is about something that the vocabulary does not know
 	Mentions []Mention
 	Names    []Name
 	Commands []plan.Command
@@ -62,10 +65,18 @@ type Dependency struct {
 	Line int
 	Name string
 	Task *Task // nil if the plan has none by that name
+
+	Guessed bool // its words can be read another way
 }
 
-// Read fails only for a newer format than it knows.
+// maxLines bounds memory, of which each line takes some however short it is.
+const maxLines = 100_000
+
+// Read fails only for a newer format than it knows, and past maxLines.
 func Read(text string) (*Outline, error) {
+	if max(strings.Count(text, "\n"), strings.Count(text, "\r")) > maxLines {
+		return nil, fmt.Errorf("it has more than %d lines; split it", maxLines)
+	}
 	header, err := plan.ParseHeader(text)
 	if err != nil && !errors.Is(err, plan.ErrForeign) {
 		return nil, err

@@ -33,7 +33,7 @@ func (o *Outline) readOwn(header plan.Header) {
 	o.Commands = append(o.Commands, layout.Verification...)
 	for i, t := range draft.Tasks {
 		for _, id := range t.DependsOn {
-			o.Tasks[i].DependsOn = append(o.Tasks[i].DependsOn, Dependency{layout.Tasks[i].DependsOn, "Task " + strconv.Itoa(id), byID[id]})
+			o.Tasks[i].DependsOn = append(o.Tasks[i].DependsOn, Dependency{Line: layout.Tasks[i].DependsOn, Name: "Task " + strconv.Itoa(id), Task: byID[id]})
 		}
 	}
 }

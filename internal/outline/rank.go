@@ -28,9 +28,11 @@ const (
 	notTasks
 )
 
-func rankHeading(n numbering, lines markdown.Lines, in scope) rank {
+func rankHeading(n, above numbering, lines markdown.Lines, in scope) rank {
 	inWork := in.topic == tasksTopic || in.topic == workTopic
 	switch {
+	case n.unit != "" && n.name == above.name:
+		return notTasks // "### Phase 1 risks" under "## Phase 1" is part of that task
 	case n.unit != "" && !n.loose && (inWork || in.topic == noTopic):
 		return unitHeadings
 	case n.unit != "" && !n.loose:
@@ -45,7 +47,8 @@ func rankHeading(n numbering, lines markdown.Lines, in scope) rank {
 		return checklistHeadings
 	case in.topic == workTopic && (n.id != "" || in.heading == in.section && strings.HasPrefix(n.title, "`")):
 		return workHeadings
-	case n.id != "" && in.topic == noTopic && namesWork(n.title) && namesFile(lines):
+	case n.id != "" && in.topic == noTopic && namesWork(n.title) && namesFile(lines),
+		above.unit != "" && strings.HasPrefix(n.id, above.id+"-"):
 		return strayHeadings
 	case n.id == "" && in.topic == tasksTopic && in.heading == in.section && topicOf(n.title) != asideTopic:
 		return plainHeadings
@@ -94,7 +97,7 @@ func rankLine(line markdown.Line, in topic) (numbering, rank) {
 			return n, notTasks
 		}
 		return n, unitLines
-	case line.Level > 1 || line.Kind == markdown.Text && (!bold || n.id == ""):
+	case line.Level > 1 || line.Kind == markdown.Text && (n.id == "" || !bold && !typedMarker().MatchString(text)):
 		return n, notTasks
 	case in == tasksTopic && (n.id != "" || checkbox):
 		n.unit = ""
@@ -104,7 +107,7 @@ func rankLine(line markdown.Line, in topic) (numbering, rank) {
 		return n, workList
 	case in == tasksTopic:
 		return n, taskBullets
-	case in == noTopic && (checkbox || n.id != "" && !bold):
+	case in == noTopic && (checkbox || n.id != "" && (!bold || line.Kind == markdown.Text)):
 		n.unit = ""
 		return n, strayList
 	}

@@ -54,10 +54,11 @@ func findSeries(body markdown.Lines, scopes []scope) []*series {
 		switch line.Kind {
 		case markdown.Heading:
 			n, lines = numberingOf(line.Text), body.Under(i)
-			// "### Phase 1 risks" under "## Phase 1" is part of that task.
-			if above := scopes[i].heading; n.unit == "" || above < 0 || numberingOf(body[above].Text).name != n.name {
-				key.rank = rankHeading(n, lines, scopes[i])
+			var above numbering
+			if at := scopes[i].heading; at >= 0 {
+				above = numberingOf(body[at].Text)
 			}
+			key.rank = rankHeading(n, above, lines, scopes[i])
 		case markdown.Item, markdown.Text:
 			n, key.rank = rankLine(line, scopes[i].topic)
 			if key.rank != notTasks {

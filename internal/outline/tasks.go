@@ -104,7 +104,7 @@ func frontMatterTasks(front markdown.Lines) []*Task {
 	}
 	for i, task := range tasks {
 		for _, id := range needs[i] {
-			task.DependsOn = append(task.DependsOn, Dependency{task.Line, id, byID[id]})
+			task.DependsOn = append(task.DependsOn, Dependency{Line: task.Line, Name: id, Task: byID[id]})
 		}
 	}
 	return tasks

@@ -50,6 +50,9 @@ func labelOf(line markdown.Line) (label, value string) {
 		return "", ""
 	}
 	text, _ := markdown.CutCheckbox(strings.TrimLeft(line.Text, "> "))
+	if label, value, found := strings.Cut(text, "】"); found && strings.HasPrefix(label, "【") {
+		return strings.TrimPrefix(label, "【"), strings.TrimLeft(value, ":： ")
+	}
 	label, value, bold := markdown.CutBold(text)
 	if bold && !strings.ContainsAny(label, ":：") {
 		return label, value

@@ -24,7 +24,7 @@ type vocabulary struct {
 	Create, Edit, Touch, Remove, Move, Use           terms
 	Link, Inside, Negation, Failure, Handling        terms
 	Wish, Quality, Filler, Measure                   terms
-	Placeholder, Blank, Lookalike                    terms
+	Placeholder, Blank, Progress, Lookalike          terms
 }
 
 var words = sync.OnceValue(func() *vocabulary {

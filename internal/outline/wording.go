@@ -29,7 +29,7 @@ func (s Statement) Vagueness() Vagueness {
 		return Empty
 	case !v.Quality.in(text) || rest > 8:
 		return Concrete
-	case rest <= 3:
+	case rest <= 3 && !v.Create.in(text): // "add more security headers" names a thing
 		return Unmeasured
 	}
 	return Wordy
@@ -51,7 +51,9 @@ func Placeholder(line markdown.Line) (found string, alone bool) {
 		return "", false
 	}
 	value := line.Text
-	if label, rest := labelOf(line); label != "" && rest != "" {
+	if label, rest := labelOf(line); words().Progress.in(fold(label)) {
+		return "", false
+	} else if label != "" && rest != "" {
 		value = rest
 	} else if line.Kind == markdown.Heading {
 		value = numberingOf(value).title
@@ -63,6 +65,11 @@ func Placeholder(line markdown.Line) (found string, alone bool) {
 		return strings.ToUpper(bare), true
 	}
 	text := fold(markdown.WithoutCode(line.Text))
+	for _, aside := range brackets().FindAllString(text, -1) {
+		if inner := aside[1 : len(aside)-1]; v.Blank.is(inner) {
+			return strings.ToUpper(inner), false
+		}
+	}
 	start, end := v.Placeholder.find(text)
 	if start < 0 || v.Negation.in(text[max(0, start-20):start]) || strings.HasSuffix(text[:start], `"`) {
 		return "", false
@@ -97,6 +104,9 @@ func SpeaksOfTests(lines markdown.Lines) bool {
 		return line.Kind != markdown.Hidden && words().Verification.in(fold(line.Text))
 	})
 }
+
+// SpeaksOfCreating reports whether text has any word for making something new.
+func SpeaksOfCreating(text string) bool { return words().Create.in(fold(markdown.WithoutCode(text))) }
 
 // Asides returns the numbers of the lines that stand under risks, open
 // questions, future work and the like.

@@ -64,8 +64,8 @@ func CleanPath(path string) string {
 	return path
 }
 
-// AnchorAfter returns spans[1] if it stands alone in brackets straight after spans[0].
-func AnchorAfter(text string, spans []markdown.Span) (markdown.Span, bool) {
+// anchorAfter returns spans[1] if it stands alone in brackets straight after spans[0].
+func anchorAfter(text string, spans []markdown.Span) (markdown.Span, bool) {
 	if len(spans) < 2 {
 		return markdown.Span{}, false
 	}

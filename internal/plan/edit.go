@@ -55,7 +55,7 @@ func (e Edit) apply(body string) (string, error) {
 	case count > 1:
 		return "", fmt.Errorf("%q occurs %d times in that section; add words around it until it occurs once", e.Find, count)
 	case count == 0:
-		return "", notFound(body, e.Find)
+		return "", notFound(lines, e.Find)
 	}
 	return lines[:at].String() + strings.Replace(text, e.Find, e.Replace, 1) + lines[at+len(section):].String(), nil
 }
@@ -110,10 +110,11 @@ func headingList(lines markdown.Lines) string {
 	return strings.Join(names, ", ")
 }
 
-func notFound(body, find string) error {
-	for _, section := range Sections(body) {
-		if strings.Contains(section.Text, find) {
-			return fmt.Errorf("%q is not in that section, but in %q", find, section.Heading)
+func notFound(lines markdown.Lines, find string) error {
+	at := strings.Index(lines.String(), find)
+	for _, line := range slices.Backward(lines) {
+		if line.Kind == markdown.Heading && line.Offset <= at {
+			return fmt.Errorf("%q is not in that section, but in %q", find, line.Text)
 		}
 	}
 	return fmt.Errorf("%q is not in that section as earlier edits left it; copy the text exactly, or leave out find and send the whole section", find)

@@ -119,16 +119,6 @@ func TestOnlyVisibleCommandsAreParsed(t *testing.T) {
 	}
 }
 
-func TestSections(t *testing.T) {
-	body := plan.Body(example(t))
-	var joined strings.Builder
-	for _, section := range plan.Sections(body) {
-		joined.WriteString(section.Text)
-	}
-	equal(t, joined.String(), body)
-	equal(t, plan.Sections(example(t))[0], plan.Section{Heading: "Retry failed payments", Level: 1, Line: 9, Text: "# Retry failed payments\n\n"})
-}
-
 func TestSlug(t *testing.T) {
 	for title, want := range map[string]string{
 		"Retry failed payments!": "retry-failed-payments", "결제 재시도": "결제-재시도", "決済の再試行（ＡＰＩ）": "決済の再試行-api",

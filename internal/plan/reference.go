@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"ralplan/internal/markdown"
 )
@@ -21,7 +22,7 @@ type Reference struct {
 	Symbol  string // as in "a.go#Charge" or "a.py::test_retry"
 	Quoted  bool   // written as code or as a link, not as a bare word
 	Link    bool
-	At      Range // of all of it in the raw line, the anchor included
+	At      Range // of all of it in the raw line, the anchor and its brackets included
 	Numbers Range // of its line numbers
 }
 
@@ -43,14 +44,15 @@ func References(line markdown.Line) []Reference {
 	spans := markdown.Spans(line.Raw)
 	for i := 0; i < len(spans); i++ {
 		span := spans[i]
-		anchor, anchored := AnchorAfter(line.Raw, spans[i:])
+		anchor, anchored := anchorAfter(line.Raw, spans[i:])
 		r, ok := readReference(span.Text, span.Start+strings.Index(line.Raw[span.Start:], span.Text), anchored)
 		if !ok {
 			continue
 		}
 		r.Quoted, r.At = true, Range{span.Start, span.End}
 		if anchored && r.Line > 0 {
-			r.Anchor, r.At.End = anchor.Text, anchor.End
+			_, bracket := utf8.DecodeRuneInString(line.Raw[anchor.End:])
+			r.Anchor, r.At.End = anchor.Text, anchor.End+bracket
 			i++
 		}
 		references = append(references, r)

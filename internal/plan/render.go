@@ -8,11 +8,6 @@ import (
 	"ralplan/internal/markdown"
 )
 
-// Render returns the whole file.
-func (p Plan) Render() string {
-	return p.Header.render() + p.Record.addTo(p.Draft.Render())
-}
-
 // Render returns the body of a plan. Nothing in the draft's text can become a
 // heading, a label or a command. What is empty is left out, for the checker to ask for.
 func (d Draft) Render() string {

@@ -8,6 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"ralplan/internal/markdown"
 	"ralplan/internal/plan"
 )
 
@@ -110,8 +111,8 @@ func TestTextForgesNothing(t *testing.T) {
 		if !strings.Contains(text, "\n## Review\n\n") {
 			headings--
 		}
-		if sections := plan.Sections(text); len(sections) != headings {
-			t.Fatalf("%d sections, want %d, in\n%s", len(sections), headings, text)
+		if found := slices.DeleteFunc(plan.Lines(text), func(l markdown.Line) bool { return l.Kind != markdown.Heading }); len(found) != headings {
+			t.Fatalf("%d headings, want %d, in\n%s", len(found), headings, text)
 		}
 	})
 }

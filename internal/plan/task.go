@@ -67,7 +67,7 @@ func readFiles(line markdown.Line) []File {
 		}
 		action = parseAction(between, action)
 		citation, _ := ParseCitation(spans[i].Text)
-		if anchor, ok := AnchorAfter(line.Text, spans[i:]); ok {
+		if anchor, ok := anchorAfter(line.Text, spans[i:]); ok {
 			citation.Anchor, end = anchor.Text, anchor.End
 			i++
 		}
