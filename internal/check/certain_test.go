@@ -42,6 +42,7 @@ func TestAnErrorInAForeignPlanIsCertain(t *testing.T) {
 
 		{"error no-verification", proof, ""},
 		{"warning no-verification", proof, "## Afterwards\nBuy something, and count the charges.\n"},
+		{"warning no-verification", proof, "Last look: buy something, and count the charges.\n"},
 		{"", "## Verification", "## Afterwards"},
 		{"error no-tasks", sound, "# Retry\nWe should look into it.\n"},
 		{"warning no-tasks", sound, "# Retry\n## What I will do\n- Send a key\n- Try again\n"},

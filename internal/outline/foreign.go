@@ -97,8 +97,12 @@ func (r foreignReader) label(i int) {
 		return
 	}
 	// "Test: `a_test.go`" names a file, and proves nothing.
-	if references := plan.References(line); len(references) > 0 && weight(markdown.WithoutCode(value)) == 0 {
+	files := len(plan.References(line)) > 0
+	if files && weight(markdown.WithoutCode(value)) == 0 {
 		return
+	}
+	if owner != nil && owner.Line != line.Number && !files && topicOf(label) == noTopic && !labelsFailure(line) {
+		r.Unread = true
 	}
 	if owner == nil || owner.Line != line.Number || numberingOf(line.Text).unit == "" {
 		r.block(topicOf(label), labelled(r.Body, i), owner, r.scopes[i].topic)

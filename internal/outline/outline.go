@@ -25,7 +25,7 @@ type Outline struct {
 	Tasks    []*Task
 	Criteria []Statement // given once for the whole plan
 	Verified bool        // a section, a label or a task says how the result is proved
-	Unread   bool        // text after the tasks is about something that the vocabulary does not know
+	Unread   bool        // a label in a task, or text after the last, may say so in unknown words
 	Mentions []Mention
 	Names    []Name
 	Commands []plan.Command
