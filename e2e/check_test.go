@@ -36,7 +36,7 @@ func TestCheckNamesWhyAFileCannotBeRead(t *testing.T) {
 	for content, cause := range map[string]string{
 		"": "it is empty", " \r\n": "it is empty", "PK\x03\x04\x00": "binary", "# \xb0\xe8\xc8\xb9": "not UTF-8",
 		"---\nralplan: 2\n---\n": "upgrade ralplan", strings.Repeat("x", 5<<20): "larger than the limit",
-		strings.Repeat("x\n", 100_001): "more than 100000 lines",
+		strings.Repeat("x\n", 100_001): "more than 100000 lines", strings.Repeat("`a.go` ", 100_001): "more than 100000 times",
 	} {
 		s.write("plan.md", content)
 		s.ralplan("check", "plan.md", "sound.md").wantExit(2).wantOutput("plan.md: ", cause, "sound.md: 1 task, no findings")

@@ -69,10 +69,13 @@ type Dependency struct {
 	Guessed bool // its words can be read another way
 }
 
-// maxLines bounds memory, of which each line takes some however short it is.
-const maxLines = 100_000
+// Each line takes memory, and each file a look at the disk, however short they are.
+const (
+	maxLines    = 100_000
+	maxMentions = 100_000
+)
 
-// Read fails only for a newer format than it knows, and past maxLines.
+// Read fails only for a newer format than it knows, and past its limits.
 func Read(text string) (*Outline, error) {
 	if max(strings.Count(text, "\n"), strings.Count(text, "\r")) > maxLines {
 		return nil, fmt.Errorf("it has more than %d lines; split it", maxLines)
@@ -88,7 +91,9 @@ func Read(text string) (*Outline, error) {
 	} else {
 		o.readForeign()
 	}
-	o.readMentions()
+	if o.readMentions(); len(o.Mentions) > maxMentions {
+		return nil, fmt.Errorf("it names files more than %d times; split it", maxMentions)
+	}
 	return o, nil
 }
 
