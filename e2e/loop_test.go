@@ -144,13 +144,14 @@ func TestLoopRefusesABadReplyAndLosesNothing(t *testing.T) {
 	for reply, cause := range map[string]string{
 		"Here is my analysis.":  "not JSON",
 		"":                      "not JSON",
+		"{}":                    "it is empty",
 		`{"verdict":"approve"}`: "verdict",
 		`{"gaps":[{"area":"vibes","gap":"None"}]}`: ".gaps[].area",
 	} {
 		s.write("../reply.json", reply)
 		s.ralplan("submit", turn.ID, "../reply.json").wantExit(2).wantOutput(cause, "still open")
 	}
-	s.write("../reply.json", "\ufeff{\r\n\"gaps\": null\r\n}\r\n")
+	s.write("../reply.json", "\ufeff{\r\n\"facts\": [\"It is small.\"], \"gaps\": null\r\n}\r\n")
 	s.ralplan("submit", turn.ID, "../reply.json").wantExit(3)
 	s.ralplan("submit", turn.ID, "../reply.json").wantExit(2).wantOutput("not the open turn")
 	s.ralplan("next").wantExit(3).wantOutput("# Your turn: planner, round 1", "ralplan submit")

@@ -1,6 +1,9 @@
 package consensus
 
-import "fmt"
+import (
+	"errors"
+	"fmt"
+)
 
 // Analysis is the Analyst's reply.
 type Analysis struct {
@@ -8,6 +11,14 @@ type Analysis struct {
 	Gaps      []Gap      `json:"gaps,omitempty"`
 	Questions []Question `json:"questions,omitempty" jsonschema:"5 at most, the weightiest first"`
 	Hazards   []Hazard   `json:"high_risk,omitempty" jsonschema:"only what the change itself involves"`
+}
+
+// validate keeps a model that says nothing from passing for one that finds no gap.
+func (a *Analysis) validate() error {
+	if len(a.Facts)+len(a.Gaps)+len(a.Questions) == 0 {
+		return errors.New("it is empty; if the request has no gap, give in facts what shows that")
+	}
+	return validateQuestions(a.Questions)
 }
 
 // Gap is something that the request leaves out. Its id is its position: G1, G2.

@@ -24,6 +24,7 @@ type loop struct {
 func start(t *testing.T, interactive bool, analysis Analysis) loop {
 	t.Helper()
 	l := loop{New(Terms{Job: Planning, Task: "task", MaxRounds: 5, Interactive: interactive}), t}
+	analysis.Facts = []string{"a fact"}
 	return l.play(Event{Reply: Reply{Analysis: &analysis}})
 }
 

@@ -117,7 +117,7 @@ func randomEvent(t *rapid.T, s *State) Event {
 	var event Event
 	switch s.Phase {
 	case Analysing:
-		event.Analysis = &Analysis{Questions: questions}
+		event.Analysis = &Analysis{Facts: []string{"a fact"}, Questions: questions}
 	case Interviewing:
 		event.Answer = &Answer{Answer: rapid.SampledFrom([]string{"yes", "no", ""}).Draw(t, "answer")}
 	case ShowingDraft:

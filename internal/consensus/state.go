@@ -121,7 +121,7 @@ func (s *State) Validate(reply Reply) error {
 	}
 	switch s.Phase {
 	case Analysing:
-		return validateQuestions(reply.Analysis.Questions)
+		return reply.Analysis.validate()
 	case Drafting:
 		return s.validateProposal(reply.Proposal)
 	case ShowingDraft:
