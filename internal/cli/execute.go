@@ -85,7 +85,7 @@ func (a *app) execute(cmd *cobra.Command, path string, team bool) error {
 	if err != nil {
 		return asRefusal(err)
 	}
-	options, err := a.executionOptions(cmd, execution.Name(), team)
+	options, err := a.executionOptions(cmd, path, team)
 	if err != nil {
 		return err
 	}
@@ -120,21 +120,17 @@ func asRefusal(err error) error {
 	return err
 }
 
-func (a *app) executionOptions(cmd *cobra.Command, planName string, team bool) (options execute.Options, err error) {
+func (a *app) executionOptions(cmd *cobra.Command, path string, team bool) (options execute.Options, err error) {
 	driver, err := a.driver(cmd)
 	if err != nil {
 		return options, err
 	}
-	// A plan that was made on the user's own server keeps its code there.
-	if runs, _ := driver.Store.RunsOf(planName); len(runs) > 0 && driver.Settings.Backend == "" && backend.SelfHosted(runs[0].Casting.Players[consensus.Planner].Spec) {
-		driver.CastAs(runs[0])
+	settings, err := driver.SettingsFor(path)
+	if err != nil {
+		return options, err
 	}
-	settings, flags := driver.Settings, cmd.Flags()
-	for _, flag := range driver.Flags {
-		if err := settings.Set(flag.Name, flag.Value); err != nil {
-			return options, fmt.Errorf("--%s: %w", flag.Name, err)
-		}
-	}
+	driver.Settings = settings
+	flags := cmd.Flags()
 	for _, name := range []string{"worker", "workers", "check-timeout"} {
 		if flags.Changed(name) {
 			if err := settings.Set("execute."+name, flags.Lookup(name).Value.String()); err != nil {

@@ -95,18 +95,19 @@ func (d *Driver) CastAs(run *store.Run) {
 	}
 }
 
-// settingsFor keeps a plan that was made on the user's own server there: taking
-// the first backend that is ready would send its code somewhere else.
-func (d *Driver) settingsFor(planPath string) config.Settings {
+// SettingsFor returns the settings, flags included, for more work on a plan. One
+// that was made on the user's own server stays there: taking the first backend
+// that is ready would send its code somewhere else.
+func (d *Driver) SettingsFor(planPath string) (config.Settings, error) {
 	name, err := filepath.Rel(d.Repo.Root(), planPath)
 	if err != nil || d.Settings.Backend != "" {
-		return d.Settings
+		return d.withFlags(d.Settings)
 	}
 	runs, _ := d.Store.RunsOf(filepath.ToSlash(name))
 	if len(runs) > 0 && plays(runs[0].Casting, backend.SelfHosted) {
-		return castAs(d.Settings, runs[0].Casting)
+		return d.withFlags(castAs(d.Settings, runs[0].Casting))
 	}
-	return d.Settings
+	return d.withFlags(d.Settings)
 }
 
 func castAs(settings config.Settings, before store.Casting) config.Settings {

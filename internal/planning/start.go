@@ -60,7 +60,7 @@ func (d *Driver) Create(ctx context.Context, request Request) (string, error) {
 }
 
 func (d *Driver) create(ctx context.Context, request Request) (*session, error) {
-	settings, err := d.withFlags(d.settingsFor(request.Plan))
+	settings, err := d.SettingsFor(request.Plan)
 	if err != nil {
 		return nil, err
 	}
