@@ -102,6 +102,18 @@ func TestRealWorkersPauseAndResume(t *testing.T) {
 	})
 }
 
+func TestRealWorkersBearALongTemporaryFolder(t *testing.T) {
+	forClients(t, func(t *testing.T, s *sandbox, client string) {
+		t.Helper()
+		p := projectIn(s, workDraft(fileTask(1)))
+		long := filepath.Join(p.notes, strings.Repeat("long", 25))
+		must(t, os.Mkdir(long, 0o700))
+		p.setenv("TMPDIR=" + long)
+		p.withModel(works(client, func(string) string { return "touch $TMPDIR/x && echo done >f1.txt" }))
+		p.wantTasks(decode[execute.Report](p.ralplan("ralph", "--no-review", "--worker", client, "--json").wantExit(0)), "done done/1")
+	})
+}
+
 func TestRealWorkersHereLeaveNoLitter(t *testing.T) {
 	forClients(t, func(t *testing.T, s *sandbox, client string) {
 		t.Helper()

@@ -80,6 +80,7 @@ func (p *project) writeDraft() {
 	header := plan.Header{Status: plan.Pending, Consensus: "reached in round 1 of 5", Mode: plan.Standard}
 	p.write(workPlan, plan.Compose(header, p.draft.Render(), plan.Record{Findings: []plan.Outcome{
 		{ID: "A1", Finding: "a settled matter", Severity: "major", Outcome: "fixed in round 1"},
+		{ID: "A2", Finding: "a settled matter too", Severity: "major", Outcome: "closed by the Architect in round 1: the notes leave nothing open"},
 		{ID: "C1", Finding: "mind the line end", Severity: "minor", Outcome: "note for the executor"},
 	}}))
 }

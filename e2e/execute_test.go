@@ -23,7 +23,8 @@ func TestExecutionLeavesOneCommitATaskAndTheCheckoutAlone(t *testing.T) {
 	p.wantBranch(3, "f1.txt f2.txt f3.txt")
 	p.wantSame("subjects", p.git("log", "--reverse", "--format=%s", "main.."+workBranch), "Write f2.txt Write f1.txt Write f3.txt")
 	p.wantSame("checkout", p.checkout(), before)
-	p.wantWithin(p.note("brief3"), "Each file holds 1 word.", "A capital letter.", "### Task 3", "grep -q done f3.txt", "mind the line end", "Task 1, Write f1.txt: f1.txt")
+	p.wantWithin(p.note("brief3"), "Each file holds 1 word.", "A capital letter.", "### Task 3", "grep -q done f3.txt", "mind the line end", "Task 1 (done), Write f1.txt: f1.txt")
+	p.wantWithin(p.note("brief2"), "Task 3 (to come), Write f3.txt: f3.txt", "grep -q first base.txt")
 	if brief := p.note("brief3"); strings.Contains(brief, "a settled matter") || strings.Contains(brief, "### Task 1") {
 		t.Errorf("the brief holds what is not the worker's:\n%s", brief)
 	}
@@ -167,7 +168,7 @@ func TestExecutionVerifiesTheCommitsAlone(t *testing.T) {
 	draft.Verification.Criteria[0].Run = "cat helper.log"
 	p := newProject(t, draft)
 	p.write(".git/info/exclude", "*.log\n")
-	p.ralplan(executeArgs("ralph", creates+"; touch helper.log")...).wantExit(1).wantOutput("The verification failed", "cat helper.log", "ralplan revise "+workPlan)
+	p.ralplan(executeArgs("ralph", creates+"; touch helper.log")...).wantExit(1).wantOutput("The verification failed", "cat helper.log", "execute.env", "ralplan revise "+workPlan)
 	p.wantBranch(1, "f1.txt")
 }
 

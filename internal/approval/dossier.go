@@ -13,7 +13,8 @@ import (
 )
 
 // Rights is what an approver is told beside a plan's commands.
-const Rights = "These commands will run on this machine with your own rights, outside any sandbox."
+const Rights = "These commands will run on this machine with your own rights, outside any sandbox. " +
+	"Of your environment they see only path, locale and toolchain settings, and the names in execute.env."
 
 // TaskTrailer marks each commit that execution makes for a task.
 const TaskTrailer = "Ralplan-Task"

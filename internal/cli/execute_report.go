@@ -112,14 +112,19 @@ func (r executionResult) print(w io.Writer) {
 	for _, t := range r.Tasks {
 		if t.Status == execute.Failed {
 			writeFailure(&b, fmt.Sprintf("Task %d", t.ID), t.Failure)
-			if t.WorkTree != "" {
-				fmt.Fprintf(&b, "  Its work is kept in %s\n", t.WorkTree)
-			}
+		}
+		if t.WorkTree != "" {
+			fmt.Fprintf(&b, "\nThe files of task %d are kept in %s\n", t.ID, t.WorkTree)
+		}
+		if t.Status == execute.Failed {
 			writeAdvice(&b, fmt.Sprintf("The Architect on task %d", t.ID), t.Diagnosis)
 		}
 	}
 	for _, c := range r.Verification {
 		writeFailure(&b, "Verification", c.Failure)
+	}
+	if r.commandFailed() {
+		b.WriteString("\nCommands see only path, locale and toolchain variables; add others with the setting execute.env.\n")
 	}
 	writeAdvice(&b, "The Architect's review", r.Review)
 	if notes := append(r.Doubts(), r.Warnings...); len(notes) > 0 {
@@ -130,6 +135,13 @@ func (r executionResult) print(w io.Writer) {
 	}
 	fmt.Fprint(w, text.Printable(b.String()))
 	tui.PrintSteps(w, r.Next)
+}
+
+func (r executionResult) commandFailed() bool {
+	return slices.ContainsFunc(r.Verification, func(c execute.Check) bool { return !c.Passed }) ||
+		slices.ContainsFunc(r.Tasks, func(t execute.TaskReport) bool {
+			return t.Status == execute.Failed && t.Failure != nil && t.Failure.Command != ""
+		})
 }
 
 func (r executionResult) headline() string {

@@ -26,12 +26,12 @@ func Open(r *repo.Repo, path string) (*Execution, error) {
 		return nil, err
 	}
 	if e.plan, err = plan.Parse(e.text); errors.Is(err, plan.ErrForeign) {
-		return nil, refuse("%s is not a ralplan plan, so it cannot have been approved; turn it into one with: ralplan review PLAN --revise", e.Name())
+		return nil, refuse("%s is not a ralplan plan, so it cannot have been approved; turn it into one with: ralplan review PLAN --revise", e.name())
 	} else if err != nil {
-		return nil, fmt.Errorf("%s: %w", e.Name(), err)
+		return nil, fmt.Errorf("%s: %w", e.name(), err)
 	}
 	if err := runnable(e.plan.Draft.Tasks); err != nil {
-		return nil, refuse("%s cannot run: %v; `ralplan check` shows what to mend", e.Name(), err)
+		return nil, refuse("%s cannot run: %v; `ralplan check` shows what to mend", e.name(), err)
 	}
 	if r.Head() == "" {
 		return nil, errors.New("execution makes commits on a branch, and there is no git commit here to start from; make one (git init, git add, git commit), then approve the plan")
@@ -40,7 +40,7 @@ func Open(r *repo.Repo, path string) (*Execution, error) {
 		return nil, err
 	}
 	if reason := e.unapproved(e.text); reason != "" {
-		return nil, refuse("%s %s", e.Name(), reason)
+		return nil, refuse("%s %s", e.name(), reason)
 	}
 	return e, nil
 }
@@ -78,8 +78,8 @@ func (e *Execution) withdrawn() string {
 	return ""
 }
 
-// Name is the plan's path from the root, with slashes.
-func (e *Execution) Name() string {
+// name is the plan's path from the root, with slashes.
+func (e *Execution) name() string {
 	if name, err := filepath.Rel(e.repo.Root(), e.path); err == nil && filepath.IsLocal(name) {
 		return filepath.ToSlash(name)
 	}
@@ -88,7 +88,7 @@ func (e *Execution) Name() string {
 
 // ours reports a file that is no part of any work: the plan, and all of .omc/.
 func (e *Execution) ours(path string) bool {
-	return path == e.Name() || strings.HasPrefix(path, ".omc/")
+	return path == e.name() || strings.HasPrefix(path, ".omc/")
 }
 
 // admitCheckout refuses to start from a commit that lacks what the plan was written against.
@@ -111,7 +111,8 @@ func (e *Execution) admitCheckout(ctx context.Context) error {
 	}
 	var gone []string
 	for _, change := range check.Changed(ctx, e.repo, e.text) {
-		if change.Gone {
+		// What a merged task has rewritten is gone by the plan's own doing.
+		if change.Gone && !slices.ContainsFunc(e.tasks, func(t *task) bool { return names(t.changed(), change.Citation.Path) }) {
 			gone = append(gone, change.Message)
 		}
 	}

@@ -69,14 +69,24 @@ func (e *Execution) recall(ctx context.Context, records []record, tip string, br
 	if err != nil {
 		return err
 	}
+	// Deleting the branch is how a user starts over, unless they have merged it.
+	goesOn := branchExists
+	if !goesOn && len(commits) > 0 {
+		merged, err := e.clone.Trailers(ctx, approval.TaskTrailer, e.progress.Start, tip)
+		if err != nil {
+			return err
+		}
+		goesOn = slices.ContainsFunc(records, func(r record) bool {
+			return slices.ContainsFunc(r.Landings, func(l landed) bool { return merged[l.Mark] != "" })
+		})
+	}
 	for i := range records {
 		r := &records[i]
 		for j := range r.Landings {
 			r.Landings[j].commit = commits[r.Landings[j].Mark]
 		}
 		r.Landings = slices.DeleteFunc(r.Landings, func(l landed) bool { return l.commit == "" })
-		// Deleting the branch is how a user starts over.
-		if r.finished() || !branchExists {
+		if r.finished() || !goesOn || r.InCheckout && !branchExists {
 			r.Tree, r.Carried, r.InCheckout, r.Conflicts, r.Worked = nil, "", false, nil, false
 		}
 		if !r.finished() && !r.unfinished() {
@@ -88,7 +98,7 @@ func (e *Execution) recall(ctx context.Context, records []record, tip string, br
 		t := &task{Execution: e, planned: planned, record: matched[i], status: Waiting}
 		if t.finished() {
 			t.status, t.kept = Done, true
-			t.announce(t.changed())
+			t.announce()
 		}
 		e.tasks = append(e.tasks, t)
 	}
@@ -128,6 +138,9 @@ func (e *Execution) start(ctx context.Context, tip, head string) (err error) {
 		e.branch = worktree.Branch{}
 		return nil
 	}
+	if operation := e.clone.Underway(); operation != "" && operation != worktree.Merge {
+		return refuse("a %s is in progress, so HEAD is no commit to build on; finish or abort it, and run this again", operation)
+	}
 	if tip == "" {
 		if e.branch, err = e.clone.FreeBranch(ctx, "ralplan", plan.Slug(strings.TrimSuffix(filepath.Base(e.path), ".md"))); err != nil {
 			return err
@@ -165,7 +178,9 @@ func (e *Execution) admitBranch(ctx context.Context) error {
 				t.ID, map[bool]string{true: "with", false: "without"}[t.InCheckout], e.branch.Name)
 		}
 	}
-	switch {
+	switch operation := e.clone.Underway(); {
+	case e.Here && operation != "":
+		return refuse("--here needs a clean checkout, and a %s is in progress; finish or abort it, and run this again", operation)
 	case e.Here && e.progress.Checkout != nil && e.branch.IsCurrent(ctx):
 		return nil
 	case e.Here:
@@ -188,6 +203,9 @@ func (e *Execution) branchIsFree(ctx context.Context) error {
 	dir, err := e.branch.CheckedOutIn(ctx)
 	if err == nil && dir != "" {
 		return refuse("the branch %s is checked out in %s, so it cannot take more commits; switch that checkout to another branch, and run this again", e.branch.Name, dir)
+	}
+	if e.branch.IsBeingRebased() {
+		return refuse("the branch %s is being rebased, so it cannot take more commits; finish or abort the rebase, and run this again", e.branch.Name)
 	}
 	return err
 }

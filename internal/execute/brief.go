@@ -13,7 +13,7 @@ var duties string
 
 // shared are the sections of the plan that every worker reads. They come before
 // the task, so that a provider can cache them.
-var shared = []string{"Before you approve", "Context", "Work Objectives", "Guardrails", "Risks"}
+var shared = []string{"Before you approve", "Context", "Work Objectives", "Guardrails", "Risks", "Test Plan"}
 
 // brief is all that a fresh worker is told.
 func (t *task) brief() string {
@@ -36,8 +36,11 @@ func (t *task) brief() string {
 	if notes := reviewersNotes(t.plan.Record); len(notes) > 0 {
 		paragraph("## The reviewers' notes\n\n- %s", strings.Join(notes, "\n- "))
 	}
-	if earlier := t.earlierWork(); len(earlier) > 0 {
-		paragraph("## What earlier tasks changed\n\n- %s", strings.Join(earlier, "\n- "))
+	if commands := commandsOf(t.plan.Draft.Verification.Criteria); len(commands) > 0 {
+		paragraph("## What must pass once all the tasks are done\n\n%s", fenced(strings.Join(commands, "\n")))
+	}
+	if others := t.otherTasks(); len(others) > 0 {
+		paragraph("## The other tasks\n\n- %s", strings.Join(others, "\n- "))
 	}
 	section, _ := plan.SectionText(body, fmt.Sprintf("Task %d", t.ID))
 	paragraph("# Your turn: worker, task %d\n\n%s", t.ID, section)
@@ -54,6 +57,8 @@ func (t *task) brief() string {
 	for i, failure := range t.Failures {
 		if i < len(t.Failures)-1 {
 			failure.Output = ""
+		} else if failure.Command != "" && failure.Output == "" {
+			failure.Command += "\n\nIt printed nothing, so run its parts one by one to see why."
 		}
 		paragraph("## Failure %d of at most %d\n\n%s", i+1, maxFailures, failure)
 	}
@@ -63,22 +68,32 @@ func (t *task) brief() string {
 // reviewersNotes are the findings that the plan's text does not already answer.
 func reviewersNotes(r plan.Record) (notes []string) {
 	for _, f := range r.Findings {
-		if outcome := strings.ToLower(f.Outcome); strings.Contains(outcome, "note") || strings.Contains(outcome, "open") {
+		if outcome := strings.ToLower(f.Outcome); strings.HasPrefix(outcome, "note") || strings.HasPrefix(outcome, "open") {
 			notes = append(notes, fmt.Sprintf("%s (%s): %s", f.ID, f.Severity, f.Finding))
 		}
 	}
 	return notes
 }
 
-// announce tells later workers of a task's commit.
-func (t *task) announce(changed []string) {
+// announce tells later workers of a task's commits.
+func (t *task) announce() {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.history = append(t.history, fmt.Sprintf("Task %d, %s: %s", t.ID, t.planned.Title, listed(changed)))
+	t.announced = t.changed()
 }
 
-func (e *Execution) earlierWork() []string {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	return e.history
+// otherTasks says what is in the code already, and what is left to others.
+func (t *task) otherTasks() (lines []string) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for _, other := range t.tasks {
+		state, files := "to come", filesOf(other.planned)
+		if other.announced != nil {
+			state, files = "done", other.announced
+		}
+		if other != t {
+			lines = append(lines, fmt.Sprintf("Task %d (%s), %s: %s", other.planned.ID, state, other.planned.Title, listed(files)))
+		}
+	}
+	return lines
 }

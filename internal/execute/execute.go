@@ -86,7 +86,6 @@ type Execution struct {
 	mu       sync.Mutex // guards Watcher and what follows
 	usage    agent.Usage
 	warnings []string
-	history  []string // a line for each commit on the branch
 }
 
 // Run carries the plan out, or goes on from where an earlier run ended. Once

@@ -32,15 +32,25 @@ func overlap(a, b []string) bool {
 		slices.ContainsFunc(b, func(file string) bool { return names(a, file) })
 }
 
+// untouched returns the entries of a task's list that name no changed file.
+func untouched(list, changed []string) []string {
+	return slices.DeleteFunc(slices.Clone(list), func(file string) bool { return overlap([]string{file}, changed) })
+}
+
+// lockFiles are written by a package manager, and belong in the commit that changes its manifest.
+const lockFiles = `go.mod go.sum package-lock.json pnpm-lock.yaml yarn.lock bun.lock poetry.lock uv.lock
+	pipfile.lock cargo.lock gemfile.lock composer.lock mix.lock pubspec.lock package.resolved `
+
 // manifests say what Setup installs.
-const manifests = `go.mod go.sum go.work package.json package-lock.json pnpm-lock.yaml yarn.lock bun.lock
-	requirements*.txt pyproject.toml setup.py setup.cfg poetry.lock uv.lock pipfile* cargo.toml cargo.lock
-	gemfile* composer.* pom.xml build.gradle* *.csproj mix.exs pubspec.yaml package.swift .gitmodules`
+const manifests = lockFiles + `go.work package.json requirements*.txt pyproject.toml setup.py setup.cfg pipfile cargo.toml
+	gemfile composer.json pom.xml build.gradle* *.csproj mix.exs pubspec.yaml package.swift .gitmodules`
 
 // harnesses decide what a check runs, and what counts as passing.
 const harnesses = `makefile *.mk justfile taskfile.* cmakelists.txt conftest.py pytest.ini tox.ini noxfile.py
 	jest.config.* vitest.config.* playwright.config.* .mocharc* tsconfig*.json .eslintrc* eslint.config.* .golangci.*
 	.gitignore .gitattributes *_test.* test_* *.test.* *.spec.* *_spec.* *test.java *tests.cs`
+
+func isLockFile(file string) bool { return matches(lockFiles, file) }
 
 func isManifest(file string) bool { return matches(manifests, file) }
 

@@ -64,8 +64,8 @@ func (e *Execution) stillOnBranch(ctx context.Context) error {
 // syncCheckout brings the user's index up to the branch, and leaves what they staged in .omc/.
 func (e *Execution) syncCheckout(ctx context.Context) error {
 	spared := []string{".omc"}
-	if filepath.IsLocal(e.Name()) {
-		spared = append(spared, e.Name())
+	if filepath.IsLocal(e.name()) {
+		spared = append(spared, e.name())
 	}
 	return e.progress.Checkout.SyncIndex(ctx, spared...)
 }

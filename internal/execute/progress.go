@@ -65,6 +65,8 @@ type record struct {
 	// InCheckout means that the user's checkout holds unfinished work.
 	InCheckout bool     `json:"in_checkout,omitempty"`
 	Conflicts  []string `json:"conflicts,omitempty"`
+	// PassedBefore are the checks that passed with none of the work done.
+	PassedBefore []string `json:"passed_before,omitempty"`
 
 	effort
 }
@@ -73,12 +75,11 @@ type record struct {
 type effort struct {
 	Attempts int `json:"attempts"`
 	// Worked means that a worker has returned, and its work is yet to be judged.
-	Worked       bool              `json:"worked,omitempty"`
-	Parting      parting           `json:"parting"`
-	Failures     []Failure         `json:"failures,omitempty"`
-	Diagnosis    *consensus.Advice `json:"diagnosis,omitempty"`
-	GaveUp       bool              `json:"gave_up,omitempty"`
-	PassedBefore []string          `json:"passed_before,omitempty"`
+	Worked    bool              `json:"worked,omitempty"`
+	Parting   parting           `json:"parting"`
+	Failures  []Failure         `json:"failures,omitempty"`
+	Diagnosis *consensus.Advice `json:"diagnosis,omitempty"`
+	GaveUp    bool              `json:"gave_up,omitempty"`
 }
 
 // landed is saved before its commit goes on the branch, and counts only once
@@ -101,7 +102,7 @@ func (e *Execution) lock() (unlock func(), err error) {
 	if err := os.MkdirAll(string(e.folder), 0o700); err != nil {
 		return nil, err
 	}
-	unlockPlan, err := tryLock(filepath.Join(string(e.folder), "lock"), "another ralplan is already running "+e.Name())
+	unlockPlan, err := tryLock(filepath.Join(string(e.folder), "lock"), "another ralplan is already running "+e.name())
 	if err != nil || !e.Here {
 		return unlockPlan, err
 	}

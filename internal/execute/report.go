@@ -57,7 +57,7 @@ type TaskReport struct {
 	// those of them that can steer a check.
 	Outside []string `json:"outside,omitempty"`
 	Tooling []string `json:"tooling,omitempty"`
-	// Untouched are the listed files that its commit does not change, such as one that git ignores.
+	// Untouched are the listed files that its commit does not change.
 	Untouched    []string `json:"untouched,omitempty"`
 	PassedBefore []string `json:"passed_before,omitempty"`
 	// Unchecked are the criteria that have no command.
@@ -152,7 +152,7 @@ func (t *task) report() TaskReport {
 	}
 	if n := len(t.Landings); n > 0 {
 		r.Commit = t.Landings[n-1].commit
-		r.Untouched = slices.DeleteFunc(slices.Clone(t.Files), func(file string) bool { return overlap([]string{file}, r.Changed) })
+		r.Untouched = untouched(t.Files, r.Changed)
 	}
 	if n := len(t.Failures); n > 0 && t.status != Done {
 		r.Failure = &t.Failures[n-1]

@@ -111,21 +111,14 @@ func runnable(tasks []plan.Task) error {
 	if len(tasks) == 0 {
 		return errors.New("it has no tasks")
 	}
-	done := map[int]bool{}
-	for _, t := range tasks {
-		if _, seen := done[t.ID]; seen {
+	ordered := slices.Concat(plan.Draft{Tasks: tasks}.Waves()...)
+	absent := func(id int) bool { return !slices.ContainsFunc(ordered, func(t plan.Task) bool { return t.ID == id }) }
+	for i, t := range tasks {
+		if slices.ContainsFunc(tasks[:i], func(earlier plan.Task) bool { return earlier.ID == t.ID }) {
 			return fmt.Errorf("two tasks have the number %d", t.ID)
 		}
-		done[t.ID] = false
-	}
-	for left := slices.Clone(tasks); len(left) > 0; {
-		before := len(left)
-		left = slices.DeleteFunc(left, func(t plan.Task) bool {
-			done[t.ID] = !slices.ContainsFunc(t.DependsOn, func(id int) bool { return !done[id] })
-			return done[t.ID]
-		})
-		if len(left) == before {
-			return fmt.Errorf("task %d depends on a task that is missing or in a cycle", left[0].ID)
+		if slices.ContainsFunc(t.DependsOn, absent) {
+			return fmt.Errorf("task %d depends on a task that is missing or in a cycle", t.ID)
 		}
 	}
 	return nil

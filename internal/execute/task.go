@@ -21,6 +21,8 @@ type task struct {
 	record
 	status Status
 	kept   bool // finished by an earlier run
+	// announced are the files of its commits, for other tasks to read under mu.
+	announced []string
 
 	tree *worktree.Tree
 	// prepared is what the tree held when Setup last ran in it; "" asks for Setup again.
@@ -34,9 +36,8 @@ func (t *task) run(ctx context.Context) error {
 	if err := t.open(ctx); err != nil {
 		return err
 	}
-	if n := len(t.Landings); n > 0 && t.Landings[n-1].Spec.Work == t.Spec.Work && t.Attempts == 0 {
-		// Only the checks of a finished task were edited, and its commit may pass them as it is.
-		t.Worked = true
+	if t.onlyChecksEdited() && t.Attempts == 0 {
+		t.Worked = true // its commit may pass them as it is
 	}
 	for len(t.Failures) < maxFailures {
 		if !t.Worked {
@@ -52,6 +53,10 @@ func (t *task) run(ctx context.Context) error {
 		}
 	}
 	return t.diagnose(ctx)
+}
+
+func (r *record) onlyChecksEdited() bool {
+	return len(r.Landings) > 0 && r.Landings[len(r.Landings)-1].Spec.Work == r.Spec.Work
 }
 
 // work gives the tree to a fresh worker.
@@ -106,7 +111,7 @@ func (t *task) step(status Status, phase string) Step {
 // claim keeps the plan, and the rest of .omc/ unless the task names it, out of the task's commit.
 func (t *task) claim(path string) worktree.Claim {
 	switch {
-	case names(t.Files, path) && path != t.Name():
+	case names(t.Files, path) && path != t.name():
 		return worktree.Named
 	case t.ours(path):
 		return worktree.Never

@@ -50,11 +50,7 @@ func (t *task) freshTree(ctx context.Context) (*worktree.Tree, error) {
 			if err := old.Unseal(ctx); err != nil {
 				return nil, err
 			}
-			work, err := old.Capture(ctx, t.claim)
-			if err == nil {
-				err = t.carry(ctx, old.Base, work)
-			}
-			if err != nil {
+			if err := t.carry(ctx, old); err != nil {
 				return nil, err
 			}
 		}
@@ -102,11 +98,13 @@ func (t *task) prepare(ctx context.Context, work string) error {
 	if t.prepared = work; t.Here {
 		t.checkoutPrepared = true
 	}
-	if len(t.Landings) > 0 || t.InCheckout {
+	if t.InCheckout { // the work has begun, and what was learnt before it stands
+		return nil
+	}
+	if t.PassedBefore = nil; t.onlyChecksEdited() {
 		return nil
 	}
 	checks, err := t.check(ctx, t.tree.Dir, t.planned.Criteria)
-	t.PassedBefore = nil
 	for _, c := range checks {
 		if c.Passed {
 			t.PassedBefore = append(t.PassedBefore, c.Command)
@@ -125,8 +123,12 @@ func (t *task) sealed(ctx context.Context, work string, commands func() error) e
 }
 
 // carry keeps the work in a commit, while its tree is remade.
-func (t *task) carry(ctx context.Context, base, work string) (err error) {
-	if t.Carried, err = t.clone.Commit(ctx, base, work, t.planned.Title); err != nil {
+func (t *task) carry(ctx context.Context, tree *worktree.Tree) error {
+	work, err := tree.Capture(ctx, t.claim)
+	if err != nil {
+		return err
+	}
+	if t.Carried, err = t.clone.Commit(ctx, tree.Base, work, t.planned.Title); err != nil {
 		return err
 	}
 	return t.save()
@@ -161,7 +163,7 @@ func (t *task) close() error {
 func (e *Execution) tip(ctx context.Context) (string, error) {
 	tip, err := e.branch.Tip(ctx)
 	if err == nil && tip == "" {
-		err = fmt.Errorf("the branch %s was deleted during the run; run this again to start over", e.branch.Name)
+		err = fmt.Errorf("the branch %s was deleted during the run; run this again for a new one", e.branch.Name)
 	}
 	return tip, err
 }

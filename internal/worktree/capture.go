@@ -3,7 +3,9 @@ package worktree
 import (
 	"context"
 	"maps"
+	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -96,6 +98,38 @@ func (t *Tree) LostLeftovers() bool {
 		}
 	}
 	return false
+}
+
+// Adopt makes the wanted leftovers part of the work, and reports whether there were any.
+func (t *Tree) Adopt(wanted func(path string) bool) bool {
+	before := len(t.Leftovers)
+	maps.DeleteFunc(t.Leftovers, func(path, _ string) bool { return wanted(path) })
+	return len(t.Leftovers) < before
+}
+
+// Unseen returns those of the paths that came with the work, and that Capture
+// cannot take: ignored files, and whatever lies in another repository.
+func (t *Tree) Unseen(ctx context.Context, paths []string) (unseen []string, err error) {
+	var files []string
+	for _, path := range paths {
+		switch info, err := os.Lstat(filepath.Join(t.Dir, path)); {
+		case err != nil || !filepath.IsLocal(path) || t.predatesWork(path):
+		case below(path, func(folder string) bool { return t.stamp(folder+"/.git") != absentStamp }):
+			unseen = append(unseen, path)
+		case !info.IsDir():
+			files = append(files, path)
+		}
+	}
+	if len(files) == 0 {
+		return unseen, nil
+	}
+	index, err := t.scratchIndex(ctx, t.Base)
+	if err != nil {
+		return nil, err
+	}
+	defer index.remove()
+	ignored, err := index.git("", append([]string{"--literal-pathspecs", "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--"}, files...)...)
+	return append(unseen, git.Fields(ignored)...), err
 }
 
 // NoteIgnored keeps what git ignores now out of the work, even if the work

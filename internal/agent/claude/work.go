@@ -5,10 +5,14 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
+
+	"mvdan.cc/sh/v3/syntax"
 
 	"ralplan/internal/agent"
 	"ralplan/internal/agent/client"
@@ -17,6 +21,9 @@ import (
 
 // conventions stands in for the files that a restricted client does not load.
 const conventions = "Before you change anything, read CLAUDE.md and AGENTS.md if the project has them, and follow them."
+
+// maxTempDir leaves room for the sandbox's sockets, whose paths may have about 104 bytes.
+const maxTempDir = 60
 
 // sandbox is the client's setting of that name.
 type sandbox struct {
@@ -44,13 +51,20 @@ type variableRule struct {
 func Work(ctx context.Context, job agent.Job) error {
 	scratch := client.NewScratch()
 	defer scratch.Remove()
+	if len(os.TempDir()) > maxTempDir {
+		short, err := os.MkdirTemp("/tmp", "ralplan-")
+		if err != nil {
+			return program.Unprepared(fmt.Errorf("TMPDIR is too long for its sandbox, so set a shorter one: %w", err))
+		}
+		defer os.RemoveAll(short)
+		job.Env = slices.Concat(job.Env, []string{"TMPDIR=" + short})
+	}
 	call, err := workerCall(ctx, job, scratch)
 	if err = errors.Join(err, scratch.Err); err != nil {
 		return program.Unprepared(err)
 	}
-	reporter := client.Reporter(job)
 	s := session{
-		call: call, notice: reporter.Notice, meter: meter{spend: reporter.Spend},
+		call: call, notice: job.Activity, meter: meter{spend: job.Spent},
 		// The client drops settings that it does not understand without a word.
 		started: func(start event) error {
 			if !start.Sandboxed {
@@ -59,7 +73,7 @@ func Work(ctx context.Context, job agent.Job) error {
 			return nil
 		},
 		called: func(tool string, args json.RawMessage) error {
-			reporter.Notice(call.Quote(activity(job.Dir, tool, args)))
+			job.Activity(call.Quote(activity(job.Dir, tool, args)))
 			return nil
 		},
 	}
@@ -71,7 +85,7 @@ func Work(ctx context.Context, job agent.Job) error {
 	if err != nil {
 		return err
 	}
-	return reporter.Finished(answer)
+	return client.Finished(job, answer)
 }
 
 func workerCall(ctx context.Context, job agent.Job, scratch *client.Scratch) (client.Call, error) {
@@ -103,17 +117,12 @@ func newSandbox(ctx context.Context, job agent.Job, clientEnv []string) sandbox 
 	}
 	allowed := client.Names(job.Env)
 	for _, name := range client.Names(clientEnv) {
-		if !slices.Contains(allowed, name) && isIdentifier(name) {
+		// The client accepts no other name in a rule.
+		if !slices.Contains(allowed, name) && syntax.ValidName(name) {
 			s.Credentials.EnvVars = append(s.Credentials.EnvVars, variableRule{name, "deny"})
 		}
 	}
 	return s
-}
-
-// isIdentifier reports whether the client accepts name in a rule.
-func isIdentifier(name string) bool {
-	const letters, digits = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_", "0123456789"
-	return name != "" && strings.Trim(name, letters+digits) == "" && !strings.Contains(digits, name[:1])
 }
 
 // activity describes a tool call, as in "edit pay/charge.go".

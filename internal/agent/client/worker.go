@@ -34,31 +34,12 @@ func Names(env []string) []string {
 	return names
 }
 
-// Reporter passes a worker's progress on to the job's listeners, if it has any.
-type Reporter agent.Job
-
-// Notice reports what the worker does, or why it waits.
-func (r Reporter) Notice(message string) {
-	if r.Activity != nil {
-		r.Activity(message)
-	}
-}
-
-// Spend reports usage.
-func (r Reporter) Spend(usage agent.Usage) {
-	if r.Spent != nil {
-		r.Spent(usage)
-	}
-}
-
 // Finished judges a worker's last words, which may be a usage-limit notice.
-func (r Reporter) Finished(answer string) error {
+func Finished(job agent.Job, answer string) error {
 	if agent.IsLimitNotice(answer) {
 		return agent.UsageLimit(answer)
 	}
-	if r.Said != nil {
-		r.Said(answer)
-	}
+	job.Said(answer)
 	return nil
 }
 

@@ -43,10 +43,9 @@ func Work(ctx context.Context, job agent.Job) error {
 		"allow_login_shell":                     false, // a profile would export the user's keys again
 	}, permissions.arguments()...)
 
-	reporter := client.Reporter(job)
-	s := session{call: call, notice: reporter.Notice, spend: reporter.Spend, started: func(i item) error {
+	s := session{call: call, notice: job.Activity, spend: job.Spent, started: func(i item) error {
 		if doing := activity(job.Dir, i); doing != "" {
-			reporter.Notice(call.Quote(doing))
+			job.Activity(call.Quote(doing))
 		}
 		return nil
 	}}
@@ -58,7 +57,7 @@ func Work(ctx context.Context, job agent.Job) error {
 	if err != nil {
 		return err
 	}
-	return reporter.Finished(answer)
+	return client.Finished(job, answer)
 }
 
 // checkSandbox runs one command in the sandbox. Without one, Codex would spend
