@@ -149,10 +149,4 @@ func (d disk) has(name string) bool {
 	return err == nil
 }
 
-func (d disk) open(context.Context) (reader, error) {
-	root, err := os.OpenRoot(d.root)
-	if err != nil {
-		return nil, err
-	}
-	return &diskReader{root: root}, nil
-}
+func (d disk) open(context.Context) (reader, error) { return newDiskReader(d.root) }

@@ -1,55 +1,86 @@
 package repo
 
 import (
-	"bytes"
+	"errors"
 	"io"
-	"os"
 	"path"
+	"strings"
+	"sync"
 )
 
 // firstRead holds most source files whole, and shows whether a longer one is binary.
 const firstRead = 64 << 10
 
-// diskReader keeps the last folder open, since files are read in order.
+// buffers take memory only as far as they are filled.
+var buffers = sync.Pool{New: func() any { return new([maxFileSize + 1]byte) }}
+
+// diskReader keeps the way to the last file open, since files are read in order.
 type diskReader struct {
-	root   *os.Root
-	dir    string // "" while no folder is open
-	folder openFolder
-	buffer bytes.Buffer
+	way    []step // from the root down
+	buffer *[maxFileSize + 1]byte
+}
+
+type step struct {
+	dir string // "" or ending in a slash
+	openFolder
+}
+
+func newDiskReader(root string) (reader, error) {
+	folder, err := openRootFolder(root)
+	if err != nil {
+		return nil, err
+	}
+	return &diskReader{[]step{{"", folder}}, buffers.Get().(*[maxFileSize + 1]byte)}, nil
 }
 
 func (r *diskReader) read(file entry) ([]byte, error) {
-	if dir := path.Dir(file.path); dir != r.dir {
-		folder, err := newOpenFolder(r.root, dir)
-		if err != nil {
-			return nil, err
-		}
-		r.closeFolder()
-		r.dir, r.folder = dir, folder
+	dir, name := path.Split(file.path)
+	folder, err := r.enter(dir)
+	if err != nil {
+		return nil, err
 	}
-	opened, err := r.folder.open(path.Base(file.path))
+	opened, err := folder.file(name)
 	if err != nil {
 		return nil, err
 	}
 	defer opened.Close()
-	r.buffer.Reset()
-	_, err = r.buffer.ReadFrom(io.LimitReader(opened, firstRead))
-	if err == nil && r.buffer.Len() == firstRead && !isBinary(r.buffer.Bytes()) {
-		_, err = r.buffer.ReadFrom(io.LimitReader(opened, maxFileSize+1-firstRead))
+	size, err := io.ReadFull(opened, r.buffer[:firstRead])
+	if err == nil && !isBinary(r.buffer[:size]) {
+		if size, err = io.ReadFull(opened, r.buffer[firstRead:]); err == nil {
+			return nil, errTooLarge
+		}
+		size += firstRead
 	}
-	if r.buffer.Len() > maxFileSize {
-		return nil, errTooLarge
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		err = nil
 	}
-	return r.buffer.Bytes(), err
+	return r.buffer[:size], err
 }
 
-func (r *diskReader) closeFolder() {
-	if r.dir != "" {
-		r.folder.Close()
+func (r *diskReader) enter(dir string) (openFolder, error) {
+	for {
+		here := r.way[len(r.way)-1]
+		rest, isBelow := strings.CutPrefix(dir, here.dir)
+		switch {
+		case !isBelow:
+			here.Close()
+			r.way = r.way[:len(r.way)-1]
+		case rest == "":
+			return here.openFolder, nil
+		default:
+			name, _, _ := strings.Cut(rest, "/")
+			next, err := here.folder(name)
+			if err != nil {
+				return next, err
+			}
+			r.way = append(r.way, step{here.dir + name + "/", next})
+		}
 	}
 }
 
 func (r *diskReader) close() {
-	r.closeFolder()
-	r.root.Close()
+	for _, step := range r.way {
+		step.Close()
+	}
+	buffers.Put(r.buffer)
 }

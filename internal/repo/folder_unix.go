@@ -5,34 +5,39 @@ package repo
 import (
 	"io"
 	"io/fs"
-	"os"
 
 	"golang.org/x/sys/unix"
 )
 
-// openFolder opens the files of one folder. It goes straight to the system,
-// because os.File's bookkeeping costs more than reading a small file does.
-type openFolder struct{ *os.File }
+// openFolder opens what one folder holds. It follows no link and waits for no
+// pipe, though a name has become one since it was listed. It goes straight to the
+// system, because os.File's bookkeeping costs more than reading a small file does.
+type openFolder struct{ descriptor }
 
-func newOpenFolder(root *os.Root, dir string) (openFolder, error) {
-	file, err := root.OpenFile(dir, os.O_RDONLY|unix.O_DIRECTORY|unix.O_NONBLOCK, 0)
-	return openFolder{file}, err
+func openRootFolder(path string) (openFolder, error) {
+	return openFolder{unix.AT_FDCWD}.folder(path)
 }
 
-// open follows no link and waits for no pipe, though a file has become one since it was listed.
-func (f openFolder) open(name string) (io.ReadCloser, error) {
+func (f openFolder) folder(name string) (openFolder, error) {
+	opened, err := f.open(name, unix.O_DIRECTORY)
+	return openFolder{opened}, err
+}
+
+func (f openFolder) file(name string) (io.ReadCloser, error) { return f.open(name, 0) }
+
+type descriptor int
+
+func (d descriptor) open(name string, flags int) (descriptor, error) {
 	for {
-		fd, err := unix.Openat(int(f.Fd()), name, unix.O_RDONLY|unix.O_CLOEXEC|unix.O_NOFOLLOW|unix.O_NONBLOCK, 0)
+		fd, err := unix.Openat(int(d), name, flags|unix.O_RDONLY|unix.O_CLOEXEC|unix.O_NOFOLLOW|unix.O_NONBLOCK, 0)
 		if err == nil {
 			return descriptor(fd), nil
 		}
 		if err != unix.EINTR {
-			return nil, &fs.PathError{Op: "open", Path: name, Err: err}
+			return -1, &fs.PathError{Op: "open", Path: name, Err: err}
 		}
 	}
 }
-
-type descriptor int
 
 func (d descriptor) Read(buffer []byte) (int, error) {
 	switch n, err := unix.Read(int(d), buffer); {

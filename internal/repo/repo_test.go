@@ -102,12 +102,12 @@ func TestConfinement(t *testing.T) {
 	}
 }
 
-func TestFileThatBecomesALinkIsNotFollowed(t *testing.T) {
-	dir := committed(t, files{"a.txt": "text", ".env": "HIDDEN"})
+func TestWhatBecomesALinkIsNotFollowed(t *testing.T) {
+	dir := committed(t, files{"a.txt": "text", "b/c": "text", ".env": "HIDDEN", ".ssh/c": "HIDDEN"})
 	r := open(t, dir)
-	wantFiles(t, r, "a.txt")
-	must(t, os.Remove(filepath.Join(dir, "a.txt")))
-	write(t, dir, files{"a.txt": "-> .env"})
+	wantFiles(t, r, "a.txt", "b/c")
+	must(t, errors.Join(os.Remove(filepath.Join(dir, "a.txt")), os.RemoveAll(filepath.Join(dir, "b"))))
+	write(t, dir, files{"a.txt": "-> .env", "b": "-> .ssh"})
 	wantText(t, look(t, r, "read", `{"path":"a.txt"}`), "withheld")
 	wantText(t, look(t, r, "search", `{"pattern":"HID"}`), "no match")
 }

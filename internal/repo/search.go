@@ -1,12 +1,10 @@
 package repo
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"iter"
 	"path"
 	"regexp"
 	"regexp/syntax"
@@ -42,7 +40,7 @@ type Match struct {
 // Search returns the first matches, in the order of paths and lines. The pattern
 // sees only redacted text.
 func (r *Repo) Search(ctx context.Context, q Query) ([]Match, error) {
-	pattern, literals, err := q.compile()
+	pattern, sieve, err := q.compile()
 	if err != nil {
 		return nil, err
 	}
@@ -54,7 +52,7 @@ func (r *Repo) Search(ctx context.Context, q Query) ([]Match, error) {
 	byFile := make([][]Match, len(paths))
 	var total atomic.Int64
 	err = r.Scan(ctx, paths, func(i int, data []byte) bool {
-		for number, line := range candidates(paths[i], data, literals) {
+		for number, line := range sieve.lines(paths[i], data) {
 			if at := pattern.FindStringIndex(line); at != nil {
 				byFile[i] = append(byFile[i], Match{paths[i], number, around(line, at[0], matchWidth)})
 			}
@@ -68,7 +66,7 @@ func (r *Repo) Search(ctx context.Context, q Query) ([]Match, error) {
 	return matches[:min(len(matches), limit)], err
 }
 
-func (q Query) compile() (*regexp.Regexp, []literal, error) {
+func (q Query) compile() (*regexp.Regexp, sieve, error) {
 	if q.Pattern == "" || len(q.Pattern) > maxPatternLen {
 		return nil, nil, fmt.Errorf("give a pattern of 1 to %d bytes", maxPatternLen)
 	}
@@ -81,51 +79,7 @@ func (q Query) compile() (*regexp.Regexp, []literal, error) {
 		return nil, nil, fmt.Errorf("%w; use RE2 syntax, with a backslash before a literal ( [ { . * + ?", err)
 	}
 	pattern, err := regexp.Compile(source)
-	return pattern, required(tree.Simplify()), err
-}
-
-// candidates yields the numbered, redacted lines that may hold one of the
-// literals: all lines, if there is none.
-func candidates(path string, data []byte, literals []literal) iter.Seq2[int, string] {
-	return func(yield func(int, string) bool) {
-		starts := occurrences(data, literals)
-		if literals != nil && len(starts) == 0 {
-			return
-		}
-		if blanked := redactKeys(data); !bytes.Equal(blanked, data) {
-			data, starts = blanked, occurrences(blanked, literals)
-		}
-		redactor := redactorFor(path)
-		for number, from := 1, 0; from < len(data); number++ {
-			if literals != nil {
-				for len(starts) > 0 && starts[0] < from {
-					starts = starts[1:]
-				}
-				if len(starts) == 0 {
-					return
-				}
-				skipped := data[from:starts[0]]
-				number += bytes.Count(skipped, []byte("\n"))
-				from += bytes.LastIndexByte(skipped, '\n') + 1
-			}
-			before := data[:max(from-1, 0)]
-			before = before[bytes.LastIndexByte(before, '\n')+1:]
-			line, _, _ := bytes.Cut(data[from:], []byte("\n"))
-			from += len(line) + 1
-			if !yield(number, redactor.line(validUTF8(before), validUTF8(bytes.TrimRight(line, "\r")))) {
-				return
-			}
-		}
-	}
-}
-
-func occurrences(data []byte, literals []literal) []int {
-	var starts []int
-	for _, l := range literals {
-		l.each(data, func(at int) { starts = append(starts, at) })
-	}
-	slices.Sort(starts)
-	return starts
+	return pattern, sieveFor(tree), err
 }
 
 // glob returns the files that a folder, a file or a pattern names; "" is all.

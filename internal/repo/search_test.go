@@ -19,12 +19,15 @@ func TestSearchSeesExactlyTheRedactedLines(t *testing.T) {
 		"a.go":   "func Retry(ctx) {\r\n\treadTimeout := 5\r\n\r\n\tt := \"" + token + "\" // RETRY Écrit\r\n}",
 		"b.yaml": "password: hunter2\nname: A_SECRET\nvalue: hunter2\nlist: [red]\n결제 재시도\n",
 		"c.txt":  "x\n" + begin + "\n" + keyLine + "\n" + end + "\nretry\n",
+		"d.txt":  "世界𠀀 []x\n\xb0\xa1retry\n" + strings.Repeat("t", 80),
 	}))
 	paths, err := r.Files()
 	must(t, err)
 	pieces := rapid.SampledFrom([]string{
 		"retry", "Retry", "Timeout", "hunter", "hunter3", "ghp_Z", "MIIE", "redacted", "RED", `\[`, `\]`, `: \[r`, `d\]"`, "écrit", "결제",
 		"|", "|", ".*", `\w+`, `\b`, "^", "$", "(?:t|x)", "(e)+", "r?", " ", "(?i:RE)", "[a-f]", "t{2}",
+		`[a-z]{6}\d`, `\w{8}`, `\w{9,}`, `[A-Z]{2,4}`, `\W[a-z]`, `[\[\]]`, `\S`, `[^a-z]`, `\p{Hangul}{2}`, `\pL`, `[é世]`, `\p{Han}+`, `\x{fffd}`,
+		`(?:\d|red)`, `(?:re|ry){2}`, `(?:x|t){0}`, `\w{70}`, `\[\]`,
 	})
 	rapid.Check(t, func(t *rapid.T) {
 		q := repo.Query{Pattern: strings.Join(rapid.SliceOfN(pieces, 1, 4).Draw(t, "pattern"), ""), IgnoreCase: rapid.Bool().Draw(t, "fold")}
@@ -72,7 +75,7 @@ func TestTellsDefinitionsFromUses(t *testing.T) {
 	r := open(t, folder(t, files{
 		"a.go": strings.Join(definitions, "\n"), "b.go": strings.Join(uses, "\n"), "c.go": "Payment rePay Pay_x", "d.md": "func Pay()",
 	}))
-	symbols, err := r.Symbols(t.Context(), "client.Pay()", "Payment", "absent")
+	symbol, err := r.Symbol(t.Context(), "client.Pay()")
 	must(t, err)
 	texts := func(matches []repo.Match) (lines []string) {
 		for _, match := range matches {
@@ -80,13 +83,12 @@ func TestTellsDefinitionsFromUses(t *testing.T) {
 		}
 		return lines
 	}
-	if got := texts(symbols["client.Pay()"].Definitions); !slices.Equal(got, definitions) {
+	if got := texts(symbol.Definitions); !slices.Equal(got, definitions) {
 		t.Errorf("the definitions are\n%s", strings.Join(got, "\n"))
 	}
-	if got := texts(symbols["client.Pay()"].Uses); !slices.Equal(got, append(uses, "func Pay()")) {
+	if got := texts(symbol.Uses); !slices.Equal(got, append(uses, "func Pay()")) {
 		t.Errorf("the uses are\n%s", strings.Join(got, "\n"))
 	}
-	if len(symbols["Payment"].Uses) != 1 || symbols["absent"].Uses != nil {
-		t.Errorf("the others are %v and %v", symbols["Payment"], symbols["absent"])
-	}
+	wantText(t, look(t, r, "symbol", `{"name":"Payment"}`), "1 use:")
+	wantText(t, look(t, r, "symbol", `{"name":"absent"}`), "0 uses:")
 }

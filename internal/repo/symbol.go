@@ -2,7 +2,6 @@ package repo
 
 import (
 	"context"
-	"slices"
 	"strings"
 )
 
@@ -16,67 +15,47 @@ type Symbol struct {
 	Omitted int
 }
 
-// Symbols finds all the names in one pass. Of a qualified name, such as
-// Client.Do, the last part counts. A name that occurs nowhere has a zero Symbol.
-func (r *Repo) Symbols(ctx context.Context, names ...string) (map[string]Symbol, error) {
+// Symbol finds a name. Of a qualified one, such as Client.Do, the last part counts.
+func (r *Repo) Symbol(ctx context.Context, name string) (Symbol, error) {
+	word := lastWord(name)
 	paths, err := r.Files()
-	if err != nil {
-		return nil, err
+	if err != nil || word == "" {
+		return Symbol{}, err
 	}
-	symbols := make(map[string]Symbol, len(names))
-	var words []string
-	var literals []literal
-	for _, name := range names {
-		symbols[name] = Symbol{}
-		if word := lastWord(name); word != "" && !slices.Contains(words, word) {
-			words, literals = append(words, word), append(literals, newLiteral(word, false))
-		}
+	var places row
+	for i := range len(word) {
+		places = append(places, word[i:i+1])
 	}
-	if words == nil {
-		return symbols, nil
-	}
-	byFile := make([]map[string]Symbol, len(paths))
+	holdsWord := sieve{{newNeedle(places)}}
+	byFile := make([]Symbol, len(paths))
 	err = r.Scan(ctx, paths, func(i int, data []byte) bool {
-		byFile[i] = symbolsIn(paths[i], data, words, literals)
+		for number, line := range holdsWord.lines(paths[i], data) {
+			byFile[i].add(word, Match{paths[i], number, line})
+		}
 		return true
 	})
-	for name, all := range symbols {
-		word := lastWord(name)
-		for _, found := range byFile {
-			all.Definitions = append(all.Definitions, found[word].Definitions...)
-			all.Uses = append(all.Uses, found[word].Uses...)
-			all.Omitted += found[word].Omitted
-		}
-		symbols[name] = all
+	var all Symbol
+	for _, found := range byFile {
+		all.Definitions = append(all.Definitions, found.Definitions...)
+		all.Uses = append(all.Uses, found.Uses...)
+		all.Omitted += found.Omitted
 	}
-	return symbols, err
+	return all, err
 }
 
-func symbolsIn(path string, data []byte, words []string, literals []literal) map[string]Symbol {
-	var found map[string]Symbol
-	isCode := IsCode(path)
-	for number, line := range candidates(path, data, literals) {
-		for _, word := range words {
-			at := indexWord(line, word)
-			if at < 0 {
-				continue
-			}
-			if found == nil {
-				found = map[string]Symbol{}
-			}
-			symbol, match := found[word], Match{path, number, around(line, at, matchWidth)}
-			switch {
-			case isCode && Defines(line[:at], line[at+len(word):]):
-				symbol.Definitions = append(symbol.Definitions, match)
-			case len(symbol.Uses) < maxUsesInFile:
-				symbol.Uses = append(symbol.Uses, match)
-			default:
-				symbol.Omitted++
-			}
-			found[word] = symbol
-		}
+func (s *Symbol) add(word string, match Match) {
+	line := match.Text
+	at := indexWord(line, word)
+	match.Text = around(line, at, matchWidth)
+	switch {
+	case at < 0:
+	case Defines(line[:at], line[at+len(word):]) && IsCode(match.Path):
+		s.Definitions = append(s.Definitions, match)
+	case len(s.Uses) < maxUsesInFile:
+		s.Uses = append(s.Uses, match)
+	default:
+		s.Omitted++
 	}
-	return found
 }
 
 func lastWord(name string) string {

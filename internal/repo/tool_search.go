@@ -36,11 +36,10 @@ func (r *Repo) showSymbol(ctx context.Context, name string) (string, error) {
 	if strings.TrimSpace(name) == "" {
 		return "", errors.New("give the name of an identifier")
 	}
-	symbols, err := r.Symbols(ctx, name)
+	symbol, err := r.Symbol(ctx, name)
 	if err != nil {
 		return "", err
 	}
-	symbol := symbols[name]
 	// Callers in code matter more than mentions in docs and data.
 	slices.SortStableFunc(symbol.Uses, func(a, b Match) int { return codeFirst(a.Path) - codeFirst(b.Path) })
 	var out page
