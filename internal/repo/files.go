@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"ralplan/internal/text"
 )
 
@@ -109,6 +111,10 @@ func (r *Repo) locate(x *index, name string) (entry, error) {
 		return entry{}, err
 	}
 	target, err := r.source.resolve(name)
+	if errors.Is(err, fs.ErrNotExist) {
+		// Names that came from a Mac have their accents and Hangul in pieces, which nobody types.
+		target, err = r.source.resolve(norm.NFD.String(name))
+	}
 	if err != nil {
 		return entry{}, err
 	}
@@ -157,6 +163,9 @@ func readText(from reader, file entry) ([]byte, error) {
 	}
 	if isBinary(data) {
 		return nil, ErrNotText
+	}
+	if bytes.IndexByte(data, '\n') < 0 {
+		data = bytes.ReplaceAll(data, []byte("\r"), []byte("\n")) // as old Macs end lines
 	}
 	return bytes.TrimPrefix(data, []byte("\ufeff")), nil
 }

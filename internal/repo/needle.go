@@ -22,7 +22,7 @@ type needle struct {
 }
 
 func newNeedle(places row) *needle {
-	const stepsInLeap, stepsInHit, maxAnchors = 5, 100, 3
+	const stepsInLeap, stepsInHit, maxAnchors = 10, 100, 3
 	n := &needle{length: min(len(places), maxPlaces)}
 	n.cost = 1 / float64(n.length)
 	chance := 1.0

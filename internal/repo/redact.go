@@ -2,10 +2,13 @@ package repo
 
 import (
 	"bytes"
+	"cmp"
+	"encoding/base64"
 	"path"
 	"regexp"
 	"strings"
 	"sync"
+	"unicode/utf8"
 )
 
 // marker stands where a secret was.
@@ -17,16 +20,19 @@ func Redact(text string) string { return redactor{}.text(text) }
 // redactor works in two steps: private keys, which span lines, and then each
 // line with the one before it. A search can so redact just the lines that it looks at.
 type redactor struct {
-	// isConfig means that a bare word is a value, where in code it is a name.
-	isConfig bool
+	// A bare word is a value in settings, and a name in code. Elsewhere its looks decide.
+	isConfig, isCode bool
 }
 
 func redactorFor(name string) redactor {
-	switch strings.ToLower(path.Ext(name)) {
-	case ".yaml", ".yml", ".ini", ".cfg", ".cnf", ".conf", ".properties", ".toml", ".example", ".sample", ".template", ".dist":
+	base := strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(path.Base(name)), ".j2"), ".erb")
+	switch cmp.Or(path.Ext(base), base) {
+	case "makefile", "dockerfile", ".yaml", ".yml", ".ini", ".cfg", ".cnf", ".conf", ".properties", ".toml", ".example", ".sample", ".template", ".dist":
 		return redactor{isConfig: true}
+	case ".sh", ".bash", ".zsh":
+		return redactor{}
 	}
-	return redactor{}
+	return redactor{isCode: IsCode(name)}
 }
 
 func (r redactor) text(text string) string {
@@ -43,7 +49,19 @@ func (r redactor) text(text string) string {
 }
 
 func (r redactor) line(before, line string) string {
-	return r.wrapped(before, r.values(redactTokens(line)))
+	return r.encoded(r.wrapped(before, loginArguments(r.values(redactTokens(line)))))
+}
+
+// encoded redacts a setting whose value is a secret in base64, as in Kubernetes.
+func (r redactor) encoded(line string) string {
+	if !r.isConfig {
+		return line
+	}
+	value := strings.Trim(line[strings.LastIndexByte(line, ' ')+1:], `"'`)
+	if decoded, err := base64.StdEncoding.DecodeString(value); err == nil && utf8.Valid(decoded) && Redact(string(decoded)) != string(decoded) {
+		return strings.ReplaceAll(line, value, marker)
+	}
+	return line
 }
 
 var (

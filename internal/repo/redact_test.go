@@ -1,6 +1,7 @@
 package repo_test
 
 import (
+	"encoding/base64"
 	"strconv"
 	"strings"
 	"testing"
@@ -41,6 +42,45 @@ func TestRedactsSecrets(t *testing.T) {
 		{"a.rb", `MAPS_KEY_PROD = "@"`, random},
 		{"a.java", `client.setPassword("@");`, random},
 		{"a.go", "token := `@`", strings.Repeat(random, 9)},
+		{"a.sh", `KEYSTORE_PASSWORD=@`, "hunter2"},
+		{"a.sh", `mysqldump -u root -p@ shop`, "hunter2"},
+		{"a.sh", `sshpass -p '@' ssh host`, "hunter2"},
+		{"a.sh", `curl -u admin:@ localhost`, "hunter2"},
+		{"a.sh", `docker login -u ci -p @`, "hunter2"},
+		{"a.sh", `deploy --password @ --now`, "hunter2"},
+		{"a.sh", `redis-cli -a @ ping`, "hunter2"},
+		{"a.sh", `git clone https://@@example.com/a`, random},
+		{"a.sh", `AWS_SECRET_ACCESS_KEY=@`, "/" + random},
+		{"a.go", `jwtSecret := []byte("@")`, "Summer2024"},
+		{"a.rs", `const TOKEN: &'static str = "@";`, random},
+		{"a.py", `api_key: Optional[str] = """@"""`, random},
+		{"a.py", `parser.add_argument("--password", default="@")`, "Summer2024"},
+		{"a.toml", `pw = "@"`, "hunter"},
+		{"a.yaml", "password:\u00a0@", "hunter"},
+		{"a.ps1", `ConvertTo-SecureString "@" -AsPlainText`, "hunter2"},
+		{"Makefile", `DB_PASS ?= @`, "hunter"},
+		{"Dockerfile", `ENV DB_PASSWORD @`, "hunter2"},
+		{"a.sql", `CREATE USER app WITH PASSWORD '@';`, "hunter2"},
+		{"a.sql", `CREATE USER app IDENTIFIED BY '@';`, "hunter"},
+		{"a.java", `getConnection(url, "root", "@");`, "Summer2024"},
+		{"a.java", `props.put("password", "@");`, "hunter2"},
+		{"a.kt", `val dbPass = "@"`, "hunter"},
+		{"a.py", `url = "mongodb://app:@@db/x"`, "hunter/2x"},
+		{"a.py", `{"Authorization": "KakaoAK @"}`, random},
+		{"a.py", `SECRET_KEY = '@'`, random + "$(%s"},
+		{"a.xml", `<add key="SmtpPassword" value="@" />`, "hunter"},
+		{"a.xml", `<string name="maps_api_key">@</string>`, random},
+		{"a.plist", "<key>API_KEY</key>\n<string>@</string>", random},
+		{"a.json", "\"key\": \"api_token\",\n\"value\": \"@\"", random},
+		{"a.tf", "variable \"db_password\" {\n  default = \"@\"", "hunter"},
+		{"a.ini", `password = @`, "correct horse battery"},
+		{"a.ini", `password = @ ; the old one`, "hunter2"},
+		{"a.yaml", `  DATABASE_URL: @`, base64.StdEncoding.EncodeToString([]byte("postgres://app:hunter2@db/x"))},
+		{"a.yaml.j2", "api_keys:\n  - @", random},
+		{"a.md", `**Password:** @`, "Summer2024"},
+		{"a.md", `The password is @ for now`, "Summer2024"},
+		{"a.md", `DB 비밀번호: @`, "hunter2"},
+		{"a.md", `数据库密码：@`, "tr0ub4dor!"},
 	} {
 		place := func(value string) string { return strings.Replace(test.text, "@", value, 1) }
 		r := open(t, folder(t, files{test.file: place(test.secret)}))
@@ -95,6 +135,13 @@ private_key = "./certs/server2024.pem"
 class="task-list-item-checkbox-container-wide sk-folding-cube-animation"
 checksum = "9f86d081884c7d659a2feaa0c55ad015a3bf4f1b2b0b822cd15d6c15b0f00a08"
 max_tokens = 100000
+bypass = "always"
+password = hash("sha256", input)
+mysql -u root -p shop && mysql -p"$PW" --port 3306
+docker run -p 8080:80 image
+connect("localhost", "database1")
+a row is identified by its number
+the password is base64-encoded
 // Bearer authentication-is-described-elsewhere
 ` + "if strings.HasPrefix(s, \"" + begin + "\") {\n") {
 		if got := repo.Redact(line); got != line {
@@ -104,6 +151,20 @@ max_tokens = 100000
 	parser := "start = \"" + begin + "\"\nreturn parseUnencryptedPrivateKey(data)\n"
 	if got := repo.Redact(parser); got != parser {
 		t.Errorf("a parser became %q", got)
+	}
+}
+
+func TestWithholdsKeyFilesAsPeopleNameThem(t *testing.T) {
+	for want, names := range map[bool]string{
+		true: `.env copy,env.production,.env.local,prod.tfvars.json,secrets.dev.yaml,secrets.properties,ci_accessKeys.csv,.zsh_history,` +
+			`password.txt,github_token.txt,secrets/db_password,a/.docker/config.json`,
+		false: `.env.example,env.production.ts,secrets.example.yaml,secrets.go,secrets/store.go,tokens.json,order_history,.envoy`,
+	} {
+		for name := range strings.SplitSeq(names, ",") {
+			if repo.Withheld(name) != want {
+				t.Errorf("%s: withheld is %t", name, !want)
+			}
+		}
 	}
 }
 

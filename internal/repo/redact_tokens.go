@@ -20,6 +20,9 @@ func newShape(clue, pattern string) shape {
 // start is a word's edge, or an escaped line end inside a string.
 const start = `(?:\b|\\n)`
 
+// argument is a word of a command that is no variable, option or placeholder.
+const argument = `["']?([^\s"'$<{%\[*-][^\s"'` + "`" + `]{3,})`
+
 var shapes = sync.OnceValue(func() []shape {
 	return []shape{
 		newShape("gh", start+`(gh[pousr]_[A-Za-z0-9]{20,})`),
@@ -53,7 +56,22 @@ var shapes = sync.OnceValue(func() []shape {
 		newShape("://", `://[^\s/:@"'<>]*:([^\s/@"'<>${%*][^\s/"'<>]*)@[\w\[$]`),
 		newShape("@tcp(", `\w:([^\s:"'${%][^\s"']*)@tcp\(`),
 		newShape("earer ", `\b[Bb]earer ([\w.~+/-]*\d[\w.~+/-]{15,}=*|[\w.~+/-]{15,}\d[\w.~+/-]*=*)`),
+		newShape("://", `://[^\s/:@"'<>]+:([A-Za-z][\w+=!-]*/[\w+/=!-]*[\w=!])@[\w.-]+[:/]`), // a password with a slash
+		newShape("://", `://([A-Za-z0-9_-]{28,})@`),
+		newShape("uthorization", `uthorization\W{1,8}[A-Z]\w+ ([\w.~+/-]*[\dA-Z][\w.~+/-]{11,}=*|[\w.~+/-]{11,}\d[\w.~+/-]*=*)(?:[\s"'\\]|$)`),
 		newShape("Basic ", `(?i:authorization)\W{1,8}Basic ([A-Za-z0-9+/]{12,}=*)`),
+		newShape("Cookie", `Cookie\W.*?(?i:sess\w*|sid)=([\w%.+/-]{16,})`),
+		newShape("sig=", `[?&;]sig=([\w%+/]{30,}=*)`),
+		newShape(":AA", `\d{8}:(AA[\w-]{33})`),  // Telegram
+		newShape(`"d"`, `"d": ?"([\w-]{40,})"`), // a private JSON Web Key
+		newShape("mysql", `\bmysql\w* (?:[^|;&]* )?-p`+argument),
+		newShape("sshpass", `\bsshpass -p ?`+argument),
+		newShape(" login ", `\b(?:docker|podman|az|oc|registry) login (?:[^|;&]* )?-p `+argument),
+		newShape("redis-cli", `\bredis-cli (?:[^|;&]* )?-a `+argument),
+		newShape("curl ", `\bcurl (?:[^|;&]* )?(?:-u|--user) ["']?[^\s:]+:`+argument),
+		newShape("SecureString", `ConvertTo-SecureString (?:-String )?["']`+argument),
+		newShape("IDENTIFIED", `IDENTIFIED (?:WITH \w+ )?BY `+argument),
+		newShape("identified", `identified (?:with \w+ )?by '`+argument+`' *;`),
 	}
 })
 

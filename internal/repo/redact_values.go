@@ -9,21 +9,10 @@ import (
 )
 
 var (
-	// bindingPattern matches a word that promises a secret, the rest of its name,
-	// and what leads to the value.
-	bindingPattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)(_?pass(?:word|wd|phrase)|(?:\b|_|require)pass|pwd|secret(?:[_.-]?key)?|token|credentials?|` +
-			`(?:(?:api|access|private|signing|encryption|master|auth|account|license|app)[_.-]?)?key|auth)(\w*)` +
-			`(\\?["']?[\])]?(?:(?:: ?| )&?(?:str|string))?[ \t]*(?::=|=>|[:=]-?|\|\||\?\?)[ \t]*|["'], ?|[>(]|[ \t]+)` +
-			"(?:[bru@]?(\\\\?[\"'`]))?")
-	})
-	// danglingPattern matches a line that leaves its value to the next one.
-	danglingPattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^\W*name: *["']?([\w.-]+)["']?$|([\w.-]+)["']? ?(?:= ?[(\\]?|: ?(?:[|>]-?)?)$`)
-	})
 	referencePattern = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`\$[{(]|\{\{|#\{|%[sv(]|\\[xu][0-9a-f]{2}|://|\.\.\.|\*\*\*|^[<{\[(/]|^[.~]+/|^(?:\$[A-Za-z_][\w.]*\W?)+$`)
 	})
+	moreWordsPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?: +\w[^\s:="']*)*$`) })
 	// joinedPattern matches the code after a string that ends in "NAME=".
 	joinedPattern = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`^[\s),]|^\+[A-Za-z_][\w.]{0,24}(?:[,;+()\[\s]|$)`)
@@ -33,67 +22,35 @@ var (
 // judgedLength is how much of a value decides whether it is a secret.
 const judgedLength = 120
 
+// promise is how surely a name stands for a secret.
+type promise int
+
+const (
+	nothing    promise = iota
+	perhaps            // a key may be a map's
+	credential         // a machine made it
+	password           // a person may have made it up
+)
+
 // binding is a name that promises a secret, and its value.
 type binding struct {
 	word, suffix, operator, quote string
 	value, rest                   string
-}
-
-// values redacts the literal values of names such as password and api_key.
-func (r redactor) values(line string) string {
-	if !mentionsSecret(line) {
-		return line
-	}
-	var out strings.Builder
-	done := 0
-	for at := 0; ; {
-		match := bindingPattern().FindStringSubmatchIndex(line[at:])
-		if match == nil {
-			return out.String() + line[done:]
-		}
-		group := func(n int) string { return line[at+max(match[2*n], 0) : at+max(match[2*n+1], 0)] }
-		b := binding{word: group(1), suffix: group(2), operator: group(3), quote: group(4)}
-		at += match[1]
-		b.value = r.valueOf(b, line[at:min(at+judgedLength, len(line))])
-		if b.rest = line[at+len(b.value):]; r.isSecret(b) {
-			out.WriteString(line[done:at] + marker)
-			at += len(r.valueOf(b, line[at:]))
-			done = at
-		}
-	}
-}
-
-// wrapped redacts a value whose name is on the line before.
-func (r redactor) wrapped(before, line string) string {
-	if before = strings.TrimSpace(before); len(before) > judgedLength || !mentionsSecret(before) {
-		return line
-	}
-	match := danglingPattern().FindStringSubmatch(before)
-	value := strings.TrimLeft(line, " \t")
-	switch {
-	case match == nil:
-		return line
-	case match[1] != "" && strings.HasPrefix(value, "value:"):
-		value = strings.TrimLeft(value[len("value:"):], " ")
-	case match[1] != "" || value == "" || strings.Contains(value, ":"):
-		return line
-	case !strings.ContainsAny(value[:1], "\"'`") && !strings.ContainsAny(before, "|>"):
-		return line
-	}
-	name := match[1] + match[2] + " = "
-	return line[:len(line)-len(value)] + strings.TrimPrefix(r.values(name+value), name)
+	promise                       promise
+	isShouted, isFlag             bool
+	isLoose                       bool // the value only stands near the name, as in a call or a sentence
 }
 
 func (r redactor) valueOf(b binding, text string) string {
 	end := strings.Index(text, b.quote)
 	switch {
 	case b.quote != "":
-	case b.operator == ":-":
-		end = strings.IndexByte(text, '}') // a shell variable's default
-	case b.operator != ">" && (r.isConfig || b.isVariable()):
-		end = strings.IndexAny(text, " \t\"'`")
+	case b.operator == ":-" || b.operator == ":" && b.isShouted && strings.HasSuffix(text, "}"):
+		end = strings.IndexByte(text, '}') // a variable's default
+	case b.operator != ">" && (r.isConfig || b.isVariable() || b.isFlag):
+		end = strings.IndexAny(text, " \t\r\"'`")
 	default:
-		end = strings.IndexAny(text, " \t\"'`<&;,")
+		end = strings.IndexAny(text, " \t\r\"'`<&;,")
 	}
 	if end < 0 {
 		return text
@@ -101,43 +58,67 @@ func (r redactor) valueOf(b binding, text string) string {
 	return text[:end]
 }
 
+// extent is how much of text a secret takes. A setting's password needs no quotes
+// around its spaces, so plain words after it belong to it.
+func (r redactor) extent(b binding, text string) int {
+	value := r.valueOf(b, text)
+	if !r.isConfig || b.quote != "" || b.promise != password || b.isLoose || b.isVariable() {
+		return len(value)
+	}
+	return len(value) + len(moreWordsPattern().FindString(text[len(value):]))
+}
+
 // isVariable reports the NAME=value of a shell.
 func (b binding) isVariable() bool {
-	return b.operator == "=" && b.word == strings.ToUpper(b.word)
+	return b.operator == "=" && b.isShouted
 }
 
 func (r redactor) isSecret(b binding) bool {
-	word, operator := strings.ToLower(b.word), strings.TrimSpace(b.operator)
-	isPassword := containsAny(word, "pass", "pwd", "secret")
-	isElement := operator == ">" && strings.HasPrefix(b.rest, "</")
-	isLiteral := b.quote != "" || isElement || b.isVariable() || r.isConfig
-	isShouted := b.word == strings.ToUpper(b.word)
+	isPassword := b.promise == password && b.suffix == ""
+	isElement := b.operator == ">" && strings.HasPrefix(b.rest, "</")
+	isLiteral := b.quote != "" || isElement || b.isVariable() || b.isFlag || r.isConfig
 	switch {
-	case len(b.value) < 4 || strings.Contains(b.value, marker) || referencePattern().MatchString(b.value):
+	case len(b.value) < 4 || strings.Contains(b.value, marker) || isReference(b.value):
 		return false
 	case b.quote != "" && joinedPattern().MatchString(b.value):
 		return false
 	case strings.ContainsFunc(b.value, func(r rune) bool { return r <= ' ' || r > '~' }):
 		// This is mostly a message about a password.
-		isAssigned := b.suffix == "" && strings.ContainsAny(operator, ":=")
-		return isAssigned && (strings.HasSuffix(word, "phrase") || isPassword && b.isVariable()) && !mentionsSecret(b.value)
-	case !isLiteral && strings.ContainsAny(b.value, ".()[]{}*"):
+		isPhrase := b.word == "passphrase" || b.isVariable() || slices.ContainsFunc(strings.Fields(b.value), looksMadeUp)
+		return isPassword && !b.isLoose && isPhrase && !mentionsSecret(b.value)
+	case !isLiteral && (strings.ContainsAny(b.value, ".()[]{}*") || r.isCode && mentionsSecret(b.value)):
 		return false // an expression
-	case strings.Contains(operator, ",") && isShouted && isPassword && b.suffix == "":
-		return b.quote != "" && hasDigit(b.value) && b.value != strings.ToUpper(b.value) // a variable's default
-	case word == "key" || word == "auth" || b.suffix != "" || operator == "" || strings.ContainsAny(operator, ",("):
+	case isPassword && looksMadeUp(b.value) && !isLabel(b.value):
+		return isLiteral || !r.isCode || b.isSetting()
+	case isPassword && b.isLoose && isLiteral && len(b.value) >= 6 && hasDigit(b.value):
+		return b.value != strings.ToUpper(b.value) && !strings.Contains(b.value, ".")
+	case b.promise == perhaps || b.suffix != "" || b.isLoose:
 		return len(b.value) >= 20 && looksRandom(b.value)
 	case looksRandom(b.value):
 		return true
 	case !isLiteral:
 		return isPassword && hasDigit(b.value) && !mentionsSecret(b.value) && b.isSetting()
 	case isPassword:
-		return !isLabel(b.value)
+		return !isLabel(b.value) || r.isConfig && len(b.value) >= 20 && !strings.ContainsAny(b.value, "_-./:")
 	case hasDigit(b.value):
 		return len(b.value) >= 8
 	}
 	// A parser's tokens and a map's keys have names for values.
 	return len(b.value) >= 16 && !isLabel(b.value) && !strings.ContainsAny(b.value, "._")
+}
+
+// isKeptByLooks reports a value that is plainly a secret, however far from its name.
+func (p promise) isKeptByLooks(value string) bool {
+	isToken := len(value) >= 20 && looksRandom(value) && !strings.ContainsAny(value, " .")
+	return !isReference(value) && (isToken || p == password && looksMadeUp(value) && !strings.Contains(value, " "))
+}
+
+// isReference reports a variable, a placeholder or a path. A long random value
+// may hold the signs of one by chance.
+func isReference(value string) bool {
+	isChance := len(value) >= 40 && looksRandom(value) && !strings.ContainsAny(value, "{\\ ") &&
+		(!strings.Contains(value, "/") || !strings.ContainsAny(value, "._-"))
+	return !isChance && referencePattern().MatchString(value)
 }
 
 // isSetting tells "password: x1" and "Password=x1;" from a field or an argument in code.
@@ -161,23 +142,39 @@ func isLabel(value string) bool {
 // looksRandom reports text that changes between digits, small and capital
 // letters more often than names do.
 func looksRandom(value string) bool {
-	changes := 0
+	changes, small := 0, 0
 	for i := 1; i < len(value); i++ {
 		before, now := rune(value[i-1]), rune(value[i])
 		if unicode.IsDigit(before) && unicode.IsLetter(now) || unicode.IsLetter(before) && unicode.IsDigit(now) ||
 			unicode.IsLower(before) && unicode.IsUpper(now) {
 			changes++
 		}
+		if unicode.IsLower(now) {
+			small++
+		}
 	}
-	return len(value) >= 12 && changes >= 5 && changes*4 >= len(value)
+	// Names are mostly small letters, so fewer changes will do for text that is not.
+	return len(value) >= 12 && changes >= 5 && (changes*4 >= len(value) || changes*7 >= len(value) && small*5 < len(value)*3)
+}
+
+// looksMadeUp reports what people choose to please a password rule, as Summer2024 and tr0ub4dor!.
+func looksMadeUp(value string) bool {
+	if len(value) < 8 || !hasDigit(value) || value == strings.ToUpper(value) || strings.ContainsAny(value, "./:;=,()<>{}[]%\\") {
+		return false
+	}
+	return strings.ContainsAny(value, "!@#") || 'A' <= value[0] && value[0] <= 'Z' && hasDigit(value[len(value)-1:])
 }
 
 func hasDigit(value string) bool { return strings.ContainsAny(value, "0123456789") }
 
-func mentionsSecret(s string) bool {
-	return containsAny(strings.ToLower(s), "pass", "pwd", "secret", "token", "credential", "key", "auth")
-}
-
 func containsAny(s string, pieces ...string) bool {
 	return slices.ContainsFunc(pieces, func(piece string) bool { return strings.Contains(s, piece) })
+}
+
+func hasAnyPrefix(s string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(s, prefix) })
+}
+
+func hasAnySuffix(s string, suffixes ...string) bool {
+	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(s, suffix) })
 }

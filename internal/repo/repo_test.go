@@ -117,19 +117,35 @@ func TestNestedRepositoryKeepsItsOwnRules(t *testing.T) {
 	write(t, dir, files{"lib/.gitignore": "out\n", "lib/out": "", "lib/b.go": ""})
 	run(t, filepath.Join(dir, "lib"), "init", "-q")
 	wantFiles(t, open(t, dir), "a.go", "lib/.gitignore", "lib/b.go")
+	commit(t, filepath.Join(dir, "lib"), "inner")
+	wantText(t, look(t, open(t, dir), "history", `{"path":"lib/b.go"}`), "inner")
+	write(t, dir, files{".gitignore": "lib\n"})
+	wantNone(t, look(t, open(t, dir), "history", `{"path":"lib/b.go"}`), "inner")
+}
+
+func TestNamesAsPeopleTypeThem(t *testing.T) {
+	r := open(t, folder(t, files{"app/[id]/page.tsx": "x", "app/i/page.tsx": "x", "a_test.go": "x", "cafe\u0301.md": "menu"}))
+	wantText(t, look(t, r, "read", `{"path":"caf\u00e9.md"}`), "1\tmenu")
+	for glob, want := range map[string]string{
+		"app/[id]/*.tsx": "app/[id]/page.tsx\n1\tx\n", "app/[hi]/*.tsx": "app/i/page.tsx\n1\tx\n", "!*.tsx": "a_test.go\n1\tx\n",
+	} {
+		if _, got, _ := strings.Cut(look(t, r, "search", `{"pattern":"x","glob":"`+glob+`"}`), "\n"); got != want {
+			t.Errorf("%s gave %q", glob, got)
+		}
+	}
 }
 
 func TestFilesAsPeopleSaveThem(t *testing.T) {
 	r := open(t, folder(t, files{
-		"lf": "ab\nc\n", "crlf": "ab\r\nc\r\n", "bom": "\ufeffab\nc", "utf16": "\xff\xfea\x00b\x00\r\x00\n\x00c\x00",
+		"lf": "ab\nc\n", "cr": "ab\rc\r", "crlf": "ab\r\nc\r\n", "bom": "\ufeffab\nc", "utf16": "\xff\xfea\x00b\x00\r\x00\n\x00c\x00",
 		"legacy": "ab\n\xb0\xa1", "binary": "ab\n\x00", "huge": strings.Repeat("ab\n", 3<<20),
 	}))
-	for _, name := range []string{"lf", "crlf", "bom", "utf16"} {
+	for _, name := range []string{"lf", "cr", "crlf", "bom", "utf16"} {
 		if lines, err := r.Lines(name); !slices.Equal(lines, []string{"ab", "c"}) {
 			t.Errorf("%s: %q, %v", name, lines, err)
 		}
 	}
-	if got := look(t, r, "search", `{"pattern":"^ab$"}`); got != "search /^ab$/\nbom\n1\tab\ncrlf\n1\tab\nlegacy\n1\tab\nlf\n1\tab\nutf16\n1\tab\n" {
+	if got := look(t, r, "search", `{"pattern":"^ab$"}`); got != "search /^ab$/\nbom\n1\tab\ncr\n1\tab\ncrlf\n1\tab\nlegacy\n1\tab\nlf\n1\tab\nutf16\n1\tab\n" {
 		t.Errorf("the search gave %q", got)
 	}
 	wantText(t, look(t, r, "read", `{"path":"binary"}`), "not a text file")

@@ -3,16 +3,12 @@ package repo
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"path"
 	"regexp"
 	"regexp/syntax"
 	"slices"
 	"strings"
 	"sync/atomic"
-
-	"github.com/bmatcuk/doublestar/v4"
 )
 
 const (
@@ -80,34 +76,6 @@ func (q Query) compile() (*regexp.Regexp, sieve, error) {
 	}
 	pattern, err := regexp.Compile(source)
 	return pattern, sieveFor(tree), err
-}
-
-// glob returns the files that a folder, a file or a pattern names; "" is all.
-func (r *Repo) glob(pattern string) ([]string, error) {
-	x, err := r.index()
-	if err != nil {
-		return nil, err
-	}
-	clean, err := r.relative(pattern)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", pattern, err)
-	}
-	if paths := x.under(clean); len(paths) > 0 || clean == "." {
-		return paths, nil
-	}
-	if _, found := x.find(clean); found && strings.Contains(pattern, "/") {
-		return []string{clean}, nil
-	}
-	if !doublestar.ValidatePattern(clean) {
-		return nil, errors.New("the glob is not valid; write it like src/**/*.go")
-	}
-	atAnyDepth := !strings.Contains(clean, "/")
-	return slices.DeleteFunc(slices.Clone(x.paths), func(name string) bool {
-		if atAnyDepth {
-			name = path.Base(name)
-		}
-		return !doublestar.MatchUnvalidated(clean, name)
-	}), nil
 }
 
 // around cuts line down to about width bytes near at.

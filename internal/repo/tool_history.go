@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path"
+	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -22,15 +24,22 @@ const (
 var errNoHistory = errors.New("there is no history: this is not a git repository, or it has no commit yet")
 
 func (r *Repo) showHistory(ctx context.Context, name, id string) (string, error) {
-	if r.head == "" {
-		return "", errNoHistory
-	}
 	clean, err := r.relative(name)
 	if err == nil && Withheld(clean) {
 		err = ErrWithheld
 	}
 	if err != nil {
 		return "", fmt.Errorf("%s: %w", name, err)
+	}
+	if dir := r.submoduleOf(clean); dir != "" {
+		inner, err := Open(filepath.Join(r.root, dir))
+		if err != nil {
+			return "", err
+		}
+		return inner.showHistory(ctx, strings.TrimPrefix(clean, dir+"/"), id)
+	}
+	if r.head == "" {
+		return "", errNoHistory
 	}
 	if id != "" {
 		return r.showCommit(ctx, clean, id)
@@ -47,6 +56,18 @@ func (r *Repo) showHistory(ctx context.Context, name, id string) (string, error)
 		out.notef("the latest %d; give a narrower path to reach older ones", maxShownCommits)
 	}
 	return out.String(), nil
+}
+
+// submoduleOf returns the listed folder above name that has a history of its own, or "".
+func (r *Repo) submoduleOf(name string) string {
+	for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
+		if isWorkTree(filepath.Join(r.root, dir)) {
+			if x, err := r.index(); err == nil && len(x.under(dir)) > 0 {
+				return dir
+			}
+		}
+	}
+	return ""
 }
 
 // showCommit compares redacted files itself. Git's own diff could run a
@@ -102,7 +123,7 @@ func (r *Repo) diff(ctx context.Context, blobs reader, name, oldBlob, newBlob st
 		}
 		content, err := readRedacted(blobs, entry{path: name, blob: blob})
 		if err != nil || len(content) > maxDiffedSize {
-			return heading + " (binary, too large, or not in this clone)"
+			return heading + " (binary, too large, a submodule, or not in this clone)"
 		}
 		sides[i] = content
 	}

@@ -18,30 +18,30 @@ func (r *Repo) Excerpt(path string, from, to int) (excerpt string, last int, err
 	if path == "" {
 		return "", 0, errors.New("give the path of a file")
 	}
-	lines, err := r.Lines(path)
+	file, err := r.Text(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		err = fmt.Errorf("%w; %s", err, r.hint(path))
 	}
 	if err != nil {
 		return "", 0, err
 	}
-	if from = max(from, 1); to <= 0 || to > len(lines) {
-		to = len(lines)
+	if from = max(from, 1); to <= 0 || to > file.Len() {
+		to = file.Len()
 	}
 	switch {
-	case len(lines) == 0:
+	case file.Len() == 0:
 		return oneLine(path) + " is empty\n", 0, nil
 	case from > to:
-		return "", 0, fmt.Errorf("%s has %s; ask for from <= to within them", path, text.Count(len(lines), "line"))
+		return "", 0, fmt.Errorf("%s has %s; ask for from <= to within them", path, text.Count(file.Len(), "line"))
 	}
 	var out page
-	for last = from - 1; last < to && out.addf("%d\t%s", last+1, around(lines[last], 0, lineWidth)); {
+	for last = from - 1; last < to && out.addf("%d\t%s", last+1, around(file.Line(last+1), 0, lineWidth)); {
 		last++
 	}
 	if last < to {
 		out.notef("read from %d for the rest", last+1)
 	}
-	return fmt.Sprintf("%s:%d-%d of %d\n%s", oneLine(path), from, last, len(lines), out.String()), last, nil
+	return fmt.Sprintf("%s:%d-%d of %d\n%s", oneLine(path), from, last, file.Len(), out.String()), last, nil
 }
 
 // hint offers files of the same name as one that does not exist.

@@ -14,7 +14,9 @@ func Withheld(name string) bool {
 			return true
 		}
 	}
-	return isKeyFile(path.Base(name)) || strings.HasSuffix("/"+name, "/.docker/config.json")
+	dir, base := path.Split(name)
+	isMounted := path.Base(dir) == "secrets" && hasAnySuffix(base, "password", "token", "key", "secret", ".txt")
+	return isMounted || isKeyFile(base) || path.Base(dir) == ".docker" && base == "config.json"
 }
 
 func isKeyFile(base string) bool {
@@ -32,21 +34,28 @@ func isKeyFile(base string) bool {
 		return true
 	case ".bak", ".backup", ".old", ".orig":
 		return isKeyFile(stem)
-	case ".json", ".yaml", ".yml", ".toml", ".ini":
-		if stem == "secrets" || stem == "credentials" || strings.HasPrefix(stem, "client_secret") {
+	case ".local", ".dev", ".development", ".staging", ".prod", ".production":
+		if stem == "env" {
+			return true
+		}
+	case ".json", ".yaml", ".yml", ".toml", ".ini", ".properties", ".csv", ".txt":
+		if isStoreOfSecrets(stem, extension) {
 			return true
 		}
 	case "":
-		return hasAnyPrefix(base, "id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", ".env")
+		return hasAnyPrefix(base, "id_rsa", "id_dsa", "id_ecdsa", "id_ed25519")
 	}
-	return hasAnyPrefix(base, ".env.", ".env-", ".env_", ".env~")
+	isShellHistory := stem == "" && strings.HasSuffix(base, "_history")
+	return isShellHistory || hasAnyPrefix(base, ".env.", ".env-", ".env_", ".env~", ".env ")
 }
 
-func hasAnyPrefix(s string, prefixes ...string) bool {
-	for _, prefix := range prefixes {
-		if strings.HasPrefix(s, prefix) {
-			return true
-		}
+func isStoreOfSecrets(stem, extension string) bool {
+	if hasAnySuffix(stem, ".example", ".sample", ".template", ".schema") {
+		return false
 	}
-	return false
+	first, _, _ := strings.Cut(stem, ".")
+	isBareValue := extension == ".txt" && hasAnySuffix(stem, "password", "passwords", "secret", "api_key", "apikey", "_token") || stem+extension == "token.txt"
+	isFromAWS := extension == ".csv" && hasAnySuffix(stem, "accesskeys", "_credentials", "rootkey")
+	return first == "secrets" || first == "credentials" || strings.HasPrefix(stem, "client_secret") ||
+		strings.HasSuffix(stem, ".tfvars") || isBareValue || isFromAWS
 }
