@@ -30,9 +30,7 @@ output. Given a tool and its arguments as JSON, prints what a model would see.`,
 				return err
 			}
 			if len(args) == 0 {
-				server := mcp.NewServer(&mcp.Implementation{Name: "ralplan", Version: "1"}, nil)
-				toolserver.Add(server, func() (*repo.Repo, error) { return r, nil })
-				return server.Run(cmd.Context(), &mcp.StdioTransport{})
+				return toolserver.New(r).Run(cmd.Context(), &mcp.StdioTransport{})
 			}
 			lookup := repo.Lookup{Tool: args[0]}
 			if len(args) == 2 {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
-	"strconv"
 	"strings"
 
 	"ralplan/internal/text"
@@ -117,12 +116,4 @@ func (l Lookup) Span() (path string, from, to int, ok bool) {
 		return "", 0, 0, false
 	}
 	return args.Path, args.From, args.To, true
-}
-
-// oneLine quotes a name that could otherwise forge a line of output.
-func oneLine(s string) string {
-	if strings.ContainsAny(s, "\n\t") || text.Printable(s) != s {
-		return strconv.Quote(s)
-	}
-	return s
 }

@@ -64,11 +64,11 @@ var shapes = sync.OnceValue(func() []shape {
 		newShape("sig=", `[?&;]sig=([\w%+/]{30,}=*)`),
 		newShape(":AA", `\d{8}:(AA[\w-]{33})`),  // Telegram
 		newShape(`"d"`, `"d": ?"([\w-]{40,})"`), // a private JSON Web Key
-		newShape("mysql", `\bmysql\w* (?:[^|;&]* )?-p`+argument),
+		newShape("mysql", `\bmysql\w* (?:[^|;&]*? )??-p`+argument),
 		newShape("sshpass", `\bsshpass -p ?`+argument),
-		newShape(" login ", `\b(?:docker|podman|az|oc|registry) login (?:[^|;&]* )?-p `+argument),
-		newShape("redis-cli", `\bredis-cli (?:[^|;&]* )?-a `+argument),
-		newShape("curl ", `\bcurl (?:[^|;&]* )?(?:-u|--user) ["']?[^\s:]+:`+argument),
+		newShape(" login ", `\b(?:docker|podman|az|oc|registry) login (?:[^|;&]*? )??-p `+argument),
+		newShape("redis-cli", `\bredis-cli (?:[^|;&]*? )??-a `+argument),
+		newShape("curl ", `\bcurl (?:[^|;&]*? )??(?:-u|--user) ["']?[^\s:]+:`+argument),
 		newShape("SecureString", `ConvertTo-SecureString (?:-String )?["']`+argument),
 		newShape("IDENTIFIED", `IDENTIFIED (?:WITH \w+ )?BY `+argument),
 		newShape("identified", `identified (?:with \w+ )?by '`+argument+`' *;`),

@@ -166,15 +166,3 @@ func looksMadeUp(value string) bool {
 }
 
 func hasDigit(value string) bool { return strings.ContainsAny(value, "0123456789") }
-
-func containsAny(s string, pieces ...string) bool {
-	return slices.ContainsFunc(pieces, func(piece string) bool { return strings.Contains(s, piece) })
-}
-
-func hasAnyPrefix(s string, prefixes ...string) bool {
-	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(s, prefix) })
-}
-
-func hasAnySuffix(s string, suffixes ...string) bool {
-	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(s, suffix) })
-}

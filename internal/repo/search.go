@@ -7,7 +7,6 @@ import (
 	"regexp"
 	"regexp/syntax"
 	"slices"
-	"strings"
 	"sync/atomic"
 )
 
@@ -76,20 +75,4 @@ func (q Query) compile() (*regexp.Regexp, sieve, error) {
 	}
 	pattern, err := regexp.Compile(source)
 	return pattern, sieveFor(tree), err
-}
-
-// around cuts line down to about width bytes near at.
-func around(line string, at, width int) string {
-	if len(line) <= width {
-		return line
-	}
-	from := max(0, min(at-width/4, len(line)-width))
-	part := strings.ToValidUTF8(line[from:from+width], "")
-	if from > 0 {
-		part = "…" + part
-	}
-	if from+width < len(line) {
-		part += "…"
-	}
-	return part
 }

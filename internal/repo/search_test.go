@@ -47,6 +47,23 @@ func TestSearchSeesExactlyTheRedactedLines(t *testing.T) {
 	})
 }
 
+func FuzzSearch(f *testing.F) {
+	f.Add(`(?i)\bretry|[a-z]{8}\]|\p{Han}{2}`, "Retry\r\npassword: hunter2\n世界\xff")
+	f.Add(`(?:\d{2}|é)+x?\W`, "12 é!\n")
+	f.Fuzz(func(t *testing.T, source, content string) {
+		pattern, err := regexp.Compile(source)
+		if err != nil || source == "" || len(source) > 200 || strings.ContainsAny(content, "\u017f\u212a") {
+			t.Skip()
+		}
+		r := open(t, folder(t, files{"a.yaml": "\n" + content}))
+		lines, _ := r.Lines("a.yaml")
+		want := slices.DeleteFunc(lines, func(line string) bool { return !pattern.MatchString(line) })
+		if got, err := r.Search(t.Context(), repo.Query{Pattern: source, Limit: len(want) + 1}); err != nil || len(got) != len(want) {
+			t.Errorf("got %v, %v; want %q", got, err, want)
+		}
+	})
+}
+
 func TestSearchStopsAtTheFirstMatches(t *testing.T) {
 	content := files{}
 	for i := range 400 {

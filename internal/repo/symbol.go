@@ -83,7 +83,3 @@ func indexWord(line, word string) int {
 		from = at + 1
 	}
 }
-
-func isWordByte(c byte) bool {
-	return c == '_' || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
-}

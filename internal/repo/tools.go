@@ -8,9 +8,6 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 )
 
-// maxOutput bounds a tool's output, give or take its heading and last line.
-const maxOutput = 24 << 10
-
 // Tool describes a read-only tool to a model.
 type Tool struct {
 	Name, Description string
@@ -70,24 +67,4 @@ func (r *Repo) Look(ctx context.Context, lookup Lookup) (string, error) {
 		return "", err
 	}
 	return around(lookup.String(), 0, matchWidth) + "\n" + body, nil
-}
-
-// page collects lines of output up to maxOutput.
-type page struct {
-	strings.Builder
-	isFull bool
-}
-
-// addf adds a line, and reports whether there was room.
-func (p *page) addf(format string, args ...any) bool {
-	line := fmt.Sprintf(format, args...)
-	if p.isFull = p.isFull || p.Len()+len(line) >= maxOutput; !p.isFull {
-		p.WriteString(line + "\n")
-	}
-	return !p.isFull
-}
-
-// notef adds a remark of ours, for which there is always room.
-func (p *page) notef(format string, args ...any) {
-	fmt.Fprintf(p, "("+format+")\n", args...)
 }
