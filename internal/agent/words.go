@@ -1,10 +1,8 @@
 package agent
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/charmbracelet/x/ansi"
 
@@ -26,10 +24,8 @@ func IsOverflow(words string) bool {
 		"request too large") // OpenAI's 429 for more than a minute's tokens at once
 }
 
-var limitNotice = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)^\W*(you('ve|’ve| have) (hit|reached) your [\w -]{0,30}limit|you('re|’re| are) out of [\w ]{0,20}(usage|credits)` +
-		`|(claude( ai)? usage|usage|weekly|session|\d+-hour) limit (reached|exceeded))`)
-})
+var limitNotice = text.Pattern(`(?i)^\W*(you('ve|’ve| have) (hit|reached) your [\w -]{0,30}limit|you('re|’re| are) out of [\w ]{0,20}(usage|credits)` +
+	`|(claude( ai)? usage|usage|weekly|session|\d+-hour) limit (reached|exceeded))`)
 
 // IsLimitNotice reports whether a final answer is only the notice that some
 // clients and gateways send, as if it were a success, when an allowance is spent.

@@ -118,9 +118,12 @@ func (c *chooser) firstReady(ctx context.Context) (spec, error) {
 			return s, nil
 		}
 	}
-	return spec{}, errors.New("no backend is ready; log in to Claude Code or Codex, set ANTHROPIC_API_KEY or OPENAI_API_KEY, " +
-		"or name a local model with --backend ollama:MODEL (`ralplan doctor` checks each; `ralplan demo` needs none)")
+	return spec{}, ErrNoneReady
 }
+
+// ErrNoneReady means that no backend was named, and none was found.
+var ErrNoneReady = errors.New("no backend is ready; log in to Claude Code or Codex, set ANTHROPIC_API_KEY or OPENAI_API_KEY, " +
+	"or name a local model with --backend ollama:MODEL (`ralplan doctor` checks each; `ralplan demo` needs none)")
 
 func (c *chooser) note(line string) {
 	if !slices.Contains(c.notices, line) {

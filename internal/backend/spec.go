@@ -13,10 +13,10 @@ import (
 const Host = "host"
 
 var (
-	// kinds are the backends. Those that need no model named come first, in the
+	// Kinds are the backends. Those that need no model named come first, in the
 	// order in which they are tried.
-	kinds     = []string{"claude", "codex", "anthropic", "openai", "ollama", "compatible", Host}
-	automatic = kinds[:4]
+	Kinds     = []string{"claude", "codex", "anthropic", "openai", "ollama", "compatible", Host}
+	automatic = Kinds[:4]
 )
 
 // spec is a backend and its model, "" being a client's own default.
@@ -30,11 +30,11 @@ func parseSpec(written string) (spec, error) {
 		s.model = model
 	}
 	switch {
-	case !slices.Contains(kinds, s.kind):
-		if near, ok := text.Nearest(s.kind, kinds); ok {
+	case !slices.Contains(Kinds, s.kind):
+		if near, ok := text.Nearest(s.kind, Kinds); ok {
 			return spec{}, fmt.Errorf("unknown backend %q; did you mean %q?", kind, near)
 		}
-		return spec{}, fmt.Errorf("unknown backend %q; the backends are %s, and a model follows a colon", kind, strings.Join(kinds, ", "))
+		return spec{}, fmt.Errorf("unknown backend %q; the backends are %s, and a model follows a colon", kind, strings.Join(Kinds, ", "))
 	case s.kind == Host && s.model != "":
 		return spec{}, fmt.Errorf("%q names a model, but your own agent chooses it; write %s", written, Host)
 	case s.model == "" && (s.kind == "ollama" || s.kind == "compatible"):

@@ -34,7 +34,7 @@ func Inspect(ctx context.Context, s config.Settings) Survey {
 	c := newChooser(s)
 	var survey Survey
 	survey.Cast, survey.Problem = c.cast(ctx, config.Roles)
-	for _, kind := range kinds {
+	for _, kind := range Kinds {
 		detail, err := c.inspect(ctx, kind, survey.Cast)
 		if err != nil {
 			detail = err.Error()

@@ -89,7 +89,7 @@ func (a *app) check(ctx context.Context, args []string, o checkOptions) error {
 		if err != nil {
 			return err
 		}
-		args = []string{path}
+		args = []string{relative(path)}
 	}
 
 	// One file that cannot be read does not cost the others their findings.
@@ -147,7 +147,7 @@ func (a *app) readForCheck(r *repo.Repo, p *checkedPlan, fix bool) (string, erro
 		return "", err
 	}
 	if _, err := os.Stat(p.Path); err != nil {
-		p.Path = path // it was named by its slug
+		p.Path = relative(path) // it was named by its slug
 	}
 	if p.name, err = filepath.Rel(r.Root(), path); err != nil || !filepath.IsLocal(p.name) {
 		p.name = p.Path

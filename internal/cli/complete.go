@@ -5,11 +5,12 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+
+	"ralplan/internal/backend"
 )
 
-// completeSpec offers the backends. Two of them need a model after the colon.
-var completeSpec = cobra.FixedCompletions([]string{"claude", "codex", "anthropic", "openai", "ollama:", "compatible:", "host"},
-	cobra.ShellCompDirectiveNoFileComp|cobra.ShellCompDirectiveNoSpace)
+// completeSpec offers the backends, and leaves room for a colon and a model.
+var completeSpec = cobra.FixedCompletions(backend.Kinds, cobra.ShellCompDirectiveNoFileComp|cobra.ShellCompDirectiveNoSpace)
 
 // completeFirstArgument teaches the shell what a command's usage line asks for.
 // It offers files only where one can stand.

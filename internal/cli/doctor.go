@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -21,11 +22,11 @@ func newDoctor(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:   "doctor",
 		Short: "Show which backends are ready, and how to mend the others",
-		Long: `Show which backends are ready, who would play each role, and how to mend the rest.
-It also checks the hosts that ralplan is set up in.
-It sends nothing to a model. It exits with 1 if no run could start.`,
+		Long: `Show which backends are ready, who would play each role, and how to mend the
+rest. It also checks the hosts that ralplan is set up in. It sends nothing to a
+model, and exits 1 if no run could start.`,
 		Example: "  ralplan doctor\n  RALPLAN_CRITIC=codex ralplan doctor",
-		Args:    cobra.NoArgs,
+		Args:    arguments(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			dir, err := os.Getwd()
 			if err != nil {
@@ -68,7 +69,9 @@ type settingsFile struct {
 func newDiagnosis(root string, survey backend.Survey) diagnosis {
 	d := diagnosis{Ready: survey.Problem == nil, Backends: survey.Backends, Roles: map[string]string{}, Notices: survey.Cast.Notices}
 	d.Hosts = setup.Inspect(root)
-	if survey.Problem != nil {
+	if errors.Is(survey.Problem, backend.ErrNoneReady) {
+		d.Problem = "no backend is ready; mend one, or try `ralplan demo`"
+	} else if survey.Problem != nil {
 		d.Problem = survey.Problem.Error()
 	}
 	for role, player := range survey.Cast.Players {

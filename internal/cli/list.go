@@ -100,8 +100,8 @@ func describePlan(ledger *approval.Ledger, file string) tui.Entry {
 		return entry
 	case plan.Edited(content):
 		entry.Note = "edited since review"
-	case agreed(header):
-	case strings.Contains(header.Consensus, "reached"):
+	case header.Agreed():
+	case header.Disputed():
 		entry.Note = "no consensus"
 	default:
 		entry.Note = "not reviewed"

@@ -53,7 +53,7 @@ func (a *app) planPath(args []string, wanted ...plan.Status) (string, error) {
 
 // namedPlan finds a plan by its path or its name. A folder hides no plan of its name.
 func namedPlan(plans store.Store, arg string) (string, error) {
-	paths := []string{arg, plans.Path(arg), plans.Path(store.PlanFolder + "/" + strings.TrimSuffix(arg, ".md") + ".md")}
+	paths := []string{arg, plans.Path(arg), plans.Path(store.PlanNamed(arg))}
 	for _, folder := range []bool{false, true} {
 		for _, path := range paths {
 			if info, err := os.Stat(path); err == nil && info.IsDir() == folder {

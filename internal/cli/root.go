@@ -4,9 +4,11 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/signal"
+	"slices"
 	"strings"
 	"syscall"
 	"unicode"
@@ -43,6 +45,13 @@ func addCommands(root *cobra.Command, a *app) {
 	group("Set up", newDoctor(a), newSetup(a))
 	root.SetHelpCommandGroupID("Set up")
 	root.SetCompletionCommandGroupID("Set up")
+	// Cobra answers an unknown shell with its help and exit 0, which a start-up file would source.
+	root.InitDefaultCompletionCmd()
+	completion, _, _ := root.Find([]string{"completion"})
+	completion.Args = cobra.ArbitraryArgs
+	completion.RunE = func(*cobra.Command, []string) error {
+		return errors.New("usage: ralplan completion bash|zsh|fish|powershell")
+	}
 }
 
 func newRoot(a *app) *cobra.Command {
@@ -63,6 +72,7 @@ Exit status: 0 yes, 1 no, 2 error, 3 paused and resumable, 130 interrupted.`
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print the result as one JSON object")
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		a.json = a.json || slices.Contains(os.Args, "--json") // parsing stops at the bad flag
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})
 	runPlan := root.RunE
@@ -82,7 +92,7 @@ func refuseMistypedCommand(root *cobra.Command, args []string) error {
 	if len(args) == 0 || args[0] == "" || args[0] == "-" || strings.ContainsFunc(args[0], func(r rune) bool { return r > unicode.MaxASCII || unicode.IsSpace(r) }) {
 		return nil
 	}
-	var names []string
+	names := []string{"--version"}
 	for _, command := range root.Commands() {
 		if command.IsAvailableCommand() {
 			names = append(names, command.Name())

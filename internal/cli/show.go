@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -76,13 +75,11 @@ func newPlanResult(st tui.Standing) planResult {
 	}
 	return planResult{
 		Plan: st.Name, Status: st.Status, Title: st.Plan.Draft.Title, Digest: st.Digest,
-		Consensus: new(agreed(st.Plan.Header)), Review: st.Plan.Header.Consensus,
+		Consensus: new(st.Plan.Header.Agreed()), Review: st.Plan.Header.Consensus,
 		Commands: st.Commands, Warnings: st.Warnings, Errors: st.Errors, Comments: st.Comments,
-		Next: planSteps(st.Path, outlook, agreed(st.Plan.Header)),
+		Next: planSteps(st.Path, outlook, st.Plan.Header.Agreed()),
 	}
 }
-
-func agreed(h plan.Header) bool { return strings.HasPrefix(strings.ToLower(h.Consensus), "reached") }
 
 // standing reads and checks the plan at path.
 func (a *app) standing(ctx context.Context, path string) (st tui.Standing, err error) {

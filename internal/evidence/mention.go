@@ -2,10 +2,10 @@ package evidence
 
 import (
 	"path"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
+
+	"ralplan/internal/text"
 )
 
 const maxMentions = 200
@@ -17,9 +17,7 @@ type mention struct {
 	line int
 }
 
-var mentionPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`([\w@.\\/-]*[./\\][\w-]*\w|\w+file\b)(?:(?::|#L|", line |\(|:line )(\d+))?`)
-})
+var mentionPattern = text.Pattern(`([\w@.\\/-]*[./\\][\w-]*\w|\w+file\b)(?:(?::|#L|", line |\(|:line )(\d+))?`)
 
 func mentions(task string) []mention {
 	var all []mention

@@ -1,11 +1,11 @@
 package evidence
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode/utf8"
+
+	"ralplan/internal/text"
 
 	"golang.org/x/text/width"
 )
@@ -50,8 +50,8 @@ type query struct {
 }
 
 var (
-	tokenPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\w+(?:-\w+)*`) })
-	urlPattern   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`https?://[!-~]+`) })
+	tokenPattern = text.Pattern(`\w+(?:-\w+)*`)
+	urlPattern   = text.Pattern(`https?://[!-~]+`)
 )
 
 func newQuery(task string) *query {

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"strings"
 
 	"ralplan/internal/consensus"
@@ -45,11 +44,6 @@ func Meant(runs store.Store, name string) (string, error) {
 		return "", cmp.Or(err, errors.New("there is no run here yet; start one with plan"))
 	}
 	return ids[0], nil
-}
-
-// PlanNamed returns the saved plan that a name or a path means. It may not exist.
-func PlanNamed(given string) string {
-	return store.PlanFolder + "/" + strings.TrimSuffix(filepath.Base(given), ".md") + ".md"
 }
 
 // Next reports on a run.

@@ -6,12 +6,12 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"time"
 	"unicode"
 
 	"ralplan/internal/gate"
-	"ralplan/internal/guide"
 	"ralplan/internal/host"
 	"ralplan/internal/repo"
 	"ralplan/internal/store"
@@ -154,7 +154,7 @@ func (c *conversation) namesPlan(goal string) bool {
 
 // findPlan returns the path of a saved plan, given its name or its path, or "".
 func (c *conversation) findPlan(name string) string {
-	path := store.Open(c.root()).Path(guide.PlanNamed(name))
+	path := store.Open(c.root()).Path(store.PlanNamed(filepath.Base(name)))
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 		return ""
 	}

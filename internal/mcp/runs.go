@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -73,7 +74,7 @@ func (c *call) flags(line string) (Flags, error) {
 // castForRevision returns the path of a saved plan, and brings back the players
 // that made it: a plan made on a local model must not go to a remote one.
 func (c *call) castForRevision(given string) (string, error) {
-	name := guide.PlanNamed(given)
+	name := store.PlanNamed(filepath.Base(given))
 	plans, err := c.driver.Store.Plans()
 	if !slices.Contains(plans, name) {
 		return "", cmp.Or(err, fmt.Errorf("there is no plan %s; `ralplan list` shows the plans", name))

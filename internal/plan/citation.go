@@ -7,6 +7,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"ralplan/internal/markdown"
+	"ralplan/internal/text"
 )
 
 // Place returns "a.go", "a.go:41" or "a.go:41-50".
@@ -29,7 +30,7 @@ func (c Citation) String() string {
 	return s
 }
 
-var lineSuffix = lazy(`(?i)(?:[:：]L?|#L)(\d{1,9})(?:\s?[-–—~]\s?L?(\d{1,9}))?(?::\d+|\+|(?:[,/、]\s?:?L?\d+(?:[-–~]\d+)?)+)?$`)
+var lineSuffix = text.Pattern(`(?i)(?:[:：]L?|#L)(\d{1,9})(?:\s?[-–—~]\s?L?(\d{1,9}))?(?::\d+|\+|(?:[,/、]\s?:?L?\d+(?:[-–~]\d+)?)+)?$`)
 
 // ParseCitation reads a path with or without lines, such as "a.go:4-9" or
 // "a.go#L4". The range is where in s the line numbers stand.

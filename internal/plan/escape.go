@@ -3,7 +3,6 @@ package plan
 import (
 	"regexp"
 	"strings"
-	"sync"
 
 	"ralplan/internal/markdown"
 	"ralplan/internal/text"
@@ -13,15 +12,11 @@ import (
 // backslash. Each pattern's first group is the backslashes already before it.
 // They are doubled, so that reading undoes exactly what writing did.
 var (
-	labelSyntax = lazy(`(?i)(\\*)(?:\*\*|__)(?:` + strings.Join(labels, "|") + `)[:： ]*[*_]`)
-	tagSyntax   = lazy(`(\\*)<[a-zA-Z/!?]`)
-	blockSyntax = lazy(`^(\\*)(?:#+(?:[\s\pZ]|$)|>|~~~|` + "```+[^`]*$" + `|[-=*_+][-=*_+\s]*$|\[[^\]]*(?:\]:|$))`)
-	chosenMark  = lazy(`(?i)(\\*)\(chosen\)`)
+	labelSyntax = text.Pattern(`(?i)(\\*)(?:\*\*|__)(?:` + strings.Join(labels, "|") + `)[:： ]*[*_]`)
+	tagSyntax   = text.Pattern(`(\\*)<[a-zA-Z/!?]`)
+	blockSyntax = text.Pattern(`^(\\*)(?:#+(?:[\s\pZ]|$)|>|~~~|` + "```+[^`]*$" + `|[-=*_+][-=*_+\s]*$|\[[^\]]*(?:\]:|$))`)
+	chosenMark  = text.Pattern(`(?i)(\\*)\(chosen\)`)
 )
-
-func lazy(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
 
 // recoding says how many backslashes take the place of n.
 type recoding func(n int) int

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"ralplan/internal/markdown"
+	"ralplan/internal/text"
 )
 
 // ErrForeign says that a text is not in ralplan's own format.
@@ -106,7 +107,7 @@ func subsections(section markdown.Lines) []markdown.Lines {
 	return all
 }
 
-var optionHeading = lazy(`(?i)^(?:option\s+)?[a-z][.:)](?:\s+|$)`)
+var optionHeading = text.Pattern(`(?i)^(?:option\s+)?[a-z][.:)](?:\s+|$)`)
 
 func readOption(section markdown.Lines) Option {
 	name := optionHeading().ReplaceAllString(section[0].Text, "")
@@ -119,7 +120,7 @@ func readOption(section markdown.Lines) Option {
 	return option
 }
 
-var mitigationLabel = lazy(`(?i)(\\*)\*\*` + labelMitigation + `(?:[:：]\*\*|\*\*[:：])`)
+var mitigationLabel = text.Pattern(`(?i)(\\*)\*\*` + labelMitigation + `(?:[:：]\*\*|\*\*[:：])`)
 
 func readRisks(section markdown.Lines) []Risk {
 	var risks []Risk

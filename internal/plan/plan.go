@@ -2,6 +2,8 @@
 // and edited. The markdown text is the plan; the types are a view of it.
 package plan
 
+import "strings"
+
 // Plan is a whole plan file in format 1.
 type Plan struct {
 	Header Header
@@ -17,6 +19,14 @@ type Header struct {
 	Base      string // the commit that was planned against, if there was one
 	Reviewed  string // the digest of the text as it left the loop
 }
+
+// Agreed reports whether the reviewers reached consensus.
+func (h Header) Agreed() bool { return hasPrefixFold(h.Consensus, "reached") }
+
+// Disputed reports whether they reviewed the plan and did not.
+func (h Header) Disputed() bool { return hasPrefixFold(h.Consensus, "not reached") }
+
+func hasPrefixFold(s, prefix string) bool { return strings.HasPrefix(strings.ToLower(s), prefix) }
 
 // Status is what the status line displays. It grants nothing.
 type Status string
@@ -148,6 +158,11 @@ type Outcome struct {
 	Finding  string
 	Severity string
 	Outcome  string
+}
+
+// Stands reports a finding that the plan's text does not answer: an open blocker, or a note.
+func (o Outcome) Stands() bool {
+	return hasPrefixFold(o.Outcome, "open") || hasPrefixFold(o.Outcome, "note")
 }
 
 // Edit is one change to the text of a plan.

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"ralplan/internal/markdown"
+	"ralplan/internal/text"
 )
 
 // Range is a run of bytes in a line.
@@ -27,12 +28,12 @@ type Reference struct {
 }
 
 var (
-	pathShape    = lazy(`^(?:[A-Za-z]:)?[\pL\pM\pN_./@~+*$%{}<>\[\]()-]+$`)
-	extension    = lazy(`[^./]\.[A-Za-z][A-Za-z0-9_]{0,11}$|(?:^|/)\.[A-Za-z][\w.-]+$|(?i:(?:^|/)(?:make|docker|just|gem|rake|proc|jenkins)file)$`)
-	symbolSuffix = lazy(`(?:#|::?)([A-Za-z_][\w.:]*)(?:\(\))?$`)
-	linkTarget   = lazy(`\]\(([^\s()]+)\)`)
-	bareWord     = lazy(`(?:[A-Za-z][A-Za-z+]*://\S*|(?:[A-Za-z]:)?[\w./\\@~*$-]*[\w*]\.[A-Za-z]\w*(?:(?::L?|#L)\d+(?:[-–~]L?\d+)?)?)`)
-	lineWords    = lazy(`(?i)^[*\s]{0,3}(?:[,(（]|at |의|の|的)?\s?(?:(?:lines?|L|第|라인)[\s:]?(\d{1,9})(?:\s?[-–~〜]\s?L?(\d{1,9}))?|(\d{1,9})(?:[-–~〜](\d{1,9}))?\s?(?:行目|행|번째\s?줄|번\s?줄))`)
+	pathShape    = text.Pattern(`^(?:[A-Za-z]:)?[\pL\pM\pN_./@~+*$%{}<>\[\]()-]+$`)
+	extension    = text.Pattern(`[^./]\.[A-Za-z][A-Za-z0-9_]{0,11}$|(?:^|/)\.[A-Za-z][\w.-]+$|(?i:(?:^|/)(?:make|docker|just|gem|rake|proc|jenkins)file)$`)
+	symbolSuffix = text.Pattern(`(?:#|::?)([A-Za-z_][\w.:]*)(?:\(\))?$`)
+	linkTarget   = text.Pattern(`\]\(([^\s()]+)\)`)
+	bareWord     = text.Pattern(`(?:[A-Za-z][A-Za-z+]*://\S*|(?:[A-Za-z]:)?[\w./\\@~*$-]*[\w*]\.[A-Za-z]\w*(?:(?::L?|#L)\d+(?:[-–~]L?\d+)?)?)`)
+	lineWords    = text.Pattern(`(?i)^[*\s]{0,3}(?:[,(（]|at |의|の|的)?\s?(?:(?:lines?|L|第|라인)[\s:]?(\d{1,9})(?:\s?[-–~〜]\s?L?(\d{1,9}))?|(\d{1,9})(?:[-–~〜](\d{1,9}))?\s?(?:行目|행|번째\s?줄|번\s?줄))`)
 )
 
 // References returns the paths that a line names: as code, as links and as bare words.

@@ -4,13 +4,15 @@ import (
 	"strings"
 	"unicode"
 
+	"ralplan/internal/text"
+
 	"golang.org/x/text/unicode/norm"
 )
 
 const maxSlug = 60 // bytes
 
 // windowsDevice matches the names that Windows refuses for a file.
-var windowsDevice = lazy(`^(con|prn|aux|nul|com\d|lpt\d)$`)
+var windowsDevice = text.Pattern(`^(con|prn|aux|nul|com\d|lpt\d)$`)
 
 // Slug turns a title in any script into a file name. It never starts with a
 // prefix that other tools take as permission to build.

@@ -6,12 +6,13 @@ import (
 	"strings"
 
 	"ralplan/internal/markdown"
+	"ralplan/internal/text"
 )
 
 var (
-	taskHeading = lazy(`(?i)^task[\s\pZ]*(\d{1,9})(?:\s*[:：.]|[\s\pZ]|$)[\s\pZ]*(.*)$`)
-	idRange     = lazy(`(\d{1,9})(?:\s*[-–~]\s*(\d{1,2})\b)?`)
-	aside       = lazy(`[(（][^)）]*[)）]`)
+	taskHeading = text.Pattern(`(?i)^task[\s\pZ]*(\d{1,9})(?:\s*[:：.]|[\s\pZ]|$)[\s\pZ]*(.*)$`)
+	idRange     = text.Pattern(`(\d{1,9})(?:\s*[-–~]\s*(\d{1,2})\b)?`)
+	aside       = text.Pattern(`[(（][^)）]*[)）]`)
 )
 
 func readTask(section markdown.Lines) (Task, TaskLayout, bool) {

@@ -181,7 +181,7 @@ func (d *Driver) startFrom(ctx context.Context, start *store.Start, request Requ
 func stillOpen(p plan.Plan) string {
 	var lines []string
 	for _, finding := range p.Record.Findings {
-		if strings.HasPrefix(finding.Outcome, "open") || finding.Severity == string(consensus.Minor) {
+		if finding.Stands() {
 			lines = append(lines, fmt.Sprintf("- (%s) %s", finding.Severity, finding.Finding))
 		}
 	}

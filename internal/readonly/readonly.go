@@ -6,11 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"regexp"
 	"runtime"
 	"slices"
 	"strings"
-	"sync"
+
+	"ralplan/internal/text"
 
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -44,9 +44,7 @@ func Prove(command string) error {
 
 // disputed finds what a shell reads otherwise than our parser: control characters,
 // a line continued in a comment or in mid-word, and zsh's subscripts and splitting.
-var disputed = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`[\r\x00]|#.*\\\n|\S\\\n|\$\w+\[|\$[=~^]`)
-})
+var disputed = text.Pattern(`[\r\x00]|#.*\\\n|\S\\\n|\$\w+\[|\$[=~^]`)
 
 func parse(command string) (*syntax.File, error) {
 	if len(command) > maxLength || strings.Count(command, "(")+strings.Count(command, "{") > maxBrackets {

@@ -5,10 +5,10 @@ import (
 	"cmp"
 	"encoding/base64"
 	"path"
-	"regexp"
 	"strings"
-	"sync"
 	"unicode/utf8"
+
+	"ralplan/internal/text"
 )
 
 // marker stands where a secret was.
@@ -65,16 +65,10 @@ func (r redactor) encoded(line string) string {
 }
 
 var (
-	keyHeader = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)? ?-+`)
-	})
-	base64Run = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\\[nr]|[A-Za-z0-9+/]{20,}=*|[A-Za-z0-9+/]{2,}=+`)
-	})
+	keyHeader = text.Pattern(`BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)? ?-+`)
+	base64Run = text.Pattern(`\\[nr]|[A-Za-z0-9+/]{20,}=*|[A-Za-z0-9+/]{2,}=+`)
 	// keyTail is a key's short last line, which is too like a word to be told alone.
-	keyTail = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(^[\s"'#*|]*|\](?:\\r)?(?:\\n| ))[A-Za-z0-9+/]+((?:\\[rn])*[\s"',+-]*)$`)
-	})
+	keyTail = text.Pattern(`(^[\s"'#*|]*|\](?:\\r)?(?:\\n| ))[A-Za-z0-9+/]+((?:\\[rn])*[\s"',+-]*)$`)
 )
 
 // redactKeys blanks the body of each private key, whether it stands alone, in

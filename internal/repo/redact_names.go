@@ -1,11 +1,12 @@
 package repo
 
 import (
-	"regexp"
 	"strings"
 	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"ralplan/internal/text"
 )
 
 // maxLead is how far from a secret word its name starts, or a string that is assigned to it.
@@ -24,27 +25,19 @@ var secretWords = sync.OnceValue(func() (byFirstByte *[256][]string) {
 var (
 	// leadPattern matches the rest of a name, and what leads from it to a value:
 	// as an attribute or a field, by assignment, in an element, or loosely.
-	leadPattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(\w*)(?:` +
-			`(["'],? ?"?value"? ?[:=] ?)|` +
-			`\\?["']?[\])]?(?:(?:: ?| )&?(?i:str|string))?\**([ \t]*(?:[:?]=|=>|[:=]-?|：|\|\||\?\?)(?:\*\* )?[\t\p{Zs}]*)|` +
-			`"?(>)|` +
-			`(["'], ?|\(| is | *\| |[ \t]+))` +
-			"(?:(?i:[bru@])?(\\\\?[\"'`]))?")
-	})
+	leadPattern = text.Pattern(`^(\w*)(?:` +
+		`(["'],? ?"?value"? ?[:=] ?)|` +
+		`\\?["']?[\])]?(?:(?:: ?| )&?(?i:str|string))?\**([ \t]*(?:[:?]=|=>|[:=]-?|：|\|\||\?\?)(?:\*\* )?[\t\p{Zs}]*)|` +
+		`"?(>)|` +
+		`(["'], ?|\(| is | *\| |[ \t]+))` +
+		"(?:(?i:[bru@])?(\\\\?[\"'`]))?")
 	// farLeadPattern matches up to a string that is assigned past a type or inside a call.
-	farLeadPattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^["']?(?:\W(?:&'static|[^"'])*)?[=:][^"']*["']+`)
-	})
+	farLeadPattern = text.Pattern(`^["']?(?:\W(?:&'static|[^"'])*)?[=:][^"']*["']+`)
 	// danglingPattern matches a line that leaves its value to the next one, and
 	// fieldPattern the start of a line that gives the value of the name above it.
-	danglingPattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`([\w.-]+)["']?(?:,| \{|</key>|( ?= ?[(\\]?| ?: ?(?:[|>]-?)?))?$`)
-	})
-	fieldPattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:"?(?:value|default)"? *[:=] *|<string>)`)
-	})
-	laterArgumentPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`["'], ?["'][^"']*`) })
+	danglingPattern      = text.Pattern(`([\w.-]+)["']?(?:,| \{|</key>|( ?= ?[(\\]?| ?: ?(?:[|>]-?)?))?$`)
+	fieldPattern         = text.Pattern(`^(?:"?(?:value|default)"? *[:=] *|<string>)`)
+	laterArgumentPattern = text.Pattern(`["'], ?["'][^"']*`)
 )
 
 // nextSecretWord returns where the next one is, or the end of s.

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+
+	"ralplan/internal/text"
 )
 
 // shape is a kind of secret that can be told by its looks. The pattern's group
@@ -14,7 +16,7 @@ type shape struct {
 }
 
 func newShape(clue, pattern string) shape {
-	return shape{clue, sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })}
+	return shape{clue, text.Pattern(pattern)}
 }
 
 // start is a word's edge, or an escaped line end inside a string.

@@ -1,22 +1,18 @@
 package repo
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
+
+	"ralplan/internal/text"
 )
 
 var (
-	referencePattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\$[{(]|\{\{|#\{|%[sv(]|\\[xu][0-9a-f]{2}|://|\.\.\.|\*\*\*|^[<{\[(/]|^[.~]+/|^(?:\$[A-Za-z_][\w.]*\W?)+$`)
-	})
-	moreWordsPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?: +\w[^\s:="']*)*$`) })
+	referencePattern = text.Pattern(`\$[{(]|\{\{|#\{|%[sv(]|\\[xu][0-9a-f]{2}|://|\.\.\.|\*\*\*|^[<{\[(/]|^[.~]+/|^(?:\$[A-Za-z_][\w.]*\W?)+$`)
+	moreWordsPattern = text.Pattern(`^(?: +\w[^\s:="']*)*$`)
 	// joinedPattern matches the code after a string that ends in "NAME=".
-	joinedPattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^[\s),]|^\+[A-Za-z_][\w.]{0,24}(?:[,;+()\[\s]|$)`)
-	})
+	joinedPattern = text.Pattern(`^[\s),]|^\+[A-Za-z_][\w.]{0,24}(?:[,;+()\[\s]|$)`)
 )
 
 // judgedLength is how much of a value decides whether it is a secret.

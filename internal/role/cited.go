@@ -2,13 +2,12 @@ package role
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"ralplan/internal/plan"
 	"ralplan/internal/repo"
+	"ralplan/internal/text"
 )
 
 // Most of what reviewers look up opens a citation or finds its callers, so a
@@ -24,9 +23,7 @@ const (
 
 var conventionFiles = []string{"agents.md", "claude.md", ".claude/claude.md"}
 
-var declaredName = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\b(?:func|def|function|fn|fun|class|type|struct|interface|trait|enum)\s+(?:\([^)]*\)\s*)?(\w{4,})`)
-})
+var declaredName = text.Pattern(`\b(?:func|def|function|fn|fun|class|type|struct|interface|trait|enum)\s+(?:\([^)]*\)\s*)?(\w{4,})`)
 
 // conventions returns the project's own rules for coding agents.
 func (l *library) conventions() string {

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path"
 	"slices"
+	"strings"
 
 	"ralplan/internal/atomicfile"
 	"ralplan/internal/plan"
@@ -16,11 +17,14 @@ import (
 // PlanFolder is where plans are saved, relative to the repository.
 const PlanFolder = ".omc/plans"
 
+// PlanNamed returns the path of the plan with a name. It may not exist.
+func PlanNamed(name string) string { return PlanFolder + "/" + strings.TrimSuffix(name, ".md") + ".md" }
+
 // Plans returns the paths of the saved plans, relative to the repository, the newest first.
 func (s Store) Plans() ([]string, error) {
 	names, err := s.list(PlanFolder, ".md")
 	for i, name := range names {
-		names[i] = PlanFolder + "/" + name + ".md"
+		names[i] = PlanNamed(name + ".md")
 	}
 	return names, err
 }
@@ -54,9 +58,9 @@ func (j *Journal) choosePlanName(slug string, ours []File) string {
 			return file.Path
 		}
 	}
-	name := PlanFolder + "/" + slug + ".md"
+	name := PlanNamed(slug)
 	for n := 2; j.store.taken(name); n++ {
-		name = fmt.Sprintf("%s/%s-%d.md", PlanFolder, slug, n)
+		name = PlanNamed(fmt.Sprintf("%s-%d", slug, n))
 	}
 	return name
 }

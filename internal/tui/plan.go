@@ -83,7 +83,7 @@ func badge(status string) words { return in(statusStyle(status).bold(), status) 
 func (s *sheet) masthead(p plan.Plan, status plan.Status, name string) {
 	s.line(0, s.styled(bold, prose.Inline(cmp.Or(p.Draft.Title, name))))
 	agreement := cmp.Or(p.Header.Consensus, "not reviewed")
-	if strings.Contains(agreement, "reached") {
+	if p.Header.Agreed() || p.Header.Disputed() {
 		agreement = "consensus " + agreement
 	}
 	if p.Header.Mode == plan.Deliberate {

@@ -1,15 +1,13 @@
 package api
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
+
+	"ralplan/internal/text"
 )
 
-var generationPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:gpt|claude(?:-[a-z]+)?)-(\d(?:[.-]\d\b)?)`)
-})
+var generationPattern = text.Pattern(`(?:gpt|claude(?:-[a-z]+)?)-(\d(?:[.-]\d\b)?)`)
 
 // generationOf is 5.6 for gpt-5.6-sol and 4.5 for claude-haiku-4-5, also as
 // gateways spell them. It is 0 for a name of another form.

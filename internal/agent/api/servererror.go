@@ -7,13 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
 	"ralplan/internal/agent"
+	"ralplan/internal/text"
 )
 
 // serverError is an error status, or an error event in a stream.
@@ -136,9 +135,7 @@ func (e *serverError) retryAfter() (time.Duration, bool) {
 	return 0, false
 }
 
-var waitPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i:try again|retry) in ((?:[\d.]+(?:ms|[hms]))+)\b`)
-})
+var waitPattern = text.Pattern(`(?i:try again|retry) in ((?:[\d.]+(?:ms|[hms]))+)\b`)
 
 func overflowed(err error) bool {
 	if e, ok := errors.AsType[*serverError](err); ok {

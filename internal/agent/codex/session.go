@@ -4,13 +4,12 @@ import (
 	"context"
 	"encoding/json"
 	"net/http"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 
 	"ralplan/internal/agent"
 	"ralplan/internal/agent/client"
+	"ralplan/internal/text"
 )
 
 // event holds the fields of every line that the client prints.
@@ -85,7 +84,7 @@ func (s *session) handle(e event) (last bool, err error) {
 	return false, nil
 }
 
-var statusPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\bstatus"?:? ?([45]\d\d)\b`) })
+var statusPattern = text.Pattern(`\bstatus"?:? ?([45]\d\d)\b`)
 
 // statusIn finds the HTTP status, which the client gives only in words.
 func statusIn(message string) int {
