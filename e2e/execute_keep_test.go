@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"os"
 	"strings"
 	"testing"
 
@@ -114,4 +115,39 @@ func TestExecutionGoesOnAfterItsFinishedTasksAreMerged(t *testing.T) {
 	p.git("branch", "-D", workBranch)
 	p.execute(0, "ralph", "echo done >>f2.txt")
 	p.wantSame("the work", p.git("show", workBranch+":f2.txt"), "done")
+}
+
+func TestExecutionKeepsUnfinishedWorkInATreeWhenSetupFails(t *testing.T) {
+	draft := workDraft(fileTask(1))
+	draft.Verification.Setup = "test ! -f $NOTES/offline"
+	p := newProject(t, draft)
+	p.execute(1, "ralph", "echo half >f1.txt")
+	p.write(p.notes+"/offline", "")
+	r := p.execute(1, "ralph", creates)
+	p.wantTasks(r, "failed failed/0")
+	p.wantSame("kept work", p.read(r.Tasks[0].WorkTree+"/f1.txt"), "half")
+
+	p.git("gc", "-q", "--prune=now")
+	must(t, os.Remove(p.notes+"/offline"))
+	p.execute(0, "ralph", "echo done >>f1.txt")
+	p.wantSame("the work", p.git("show", workBranch+":f1.txt"), "half done")
+}
+
+func TestExecutionNeverPointsTheUsersPythonAtAWorkTree(t *testing.T) {
+	p := newProject(t, workDraft(fileTask(1)))
+	p.write(p.bin+"/pip", "true")
+	must(t, os.Chmod(p.bin+"/pip", 0o755))
+	for setup, exit := range map[string]int{
+		"pip install -q -e '.[dev]'": 1, "python3 -m pip install --editable .": 1, "python setup.py -q develop": 1,
+		"pip install -r requirements.txt && set -e": 0, "PATH=.venv/bin:$PATH; pip install -e .": 0,
+	} {
+		p.draft.Verification.Setup = setup
+		p.approveDraft()
+		if ran := p.ralplan(executeArgs("ralph", creates)...).wantExit(exit); exit != 0 {
+			ran.wantOutput("your own Python environment", "--here")
+		}
+	}
+	p.draft.Verification.Setup = "pip install -e ."
+	p.approveDraft()
+	p.execute(0, "ralph", creates, "--here")
 }

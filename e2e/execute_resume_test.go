@@ -32,7 +32,11 @@ func (p *project) held(args []string) (*exec.Cmd, *os.File) {
 	return cmd, pipe
 }
 
-const hold = `sh -c '[ ! -p $NOTES/held ] || { exec 3>$NOTES/held; sleep 600 & sleep 600; }'`
+// hold opens the pipe only once ralplan has gone on to the next command, and so has tethered this one.
+const hold = `if [ -p $NOTES/held ]; then
+	sh -c '{ until [ -f $NOTES/tethered ]; do sleep 0.02; done; exec 3>$NOTES/held; sleep 600 & sleep 600; } &'
+	: >$NOTES/tethered; sleep 600
+fi`
 
 func TestExecutionResumesWithTheUnfinishedWork(t *testing.T) {
 	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGKILL} {

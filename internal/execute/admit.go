@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -123,6 +124,22 @@ func (e *Execution) admitCheckout(ctx context.Context) error {
 		e.warn("The plan cites files whose uncommitted changes the workers did not see: " + listed(cited) + ".")
 	}
 	return nil
+}
+
+var (
+	editableInstall = regexp.MustCompile(`\bpip[\d.]*\s[^;&|]*\binstall\b[^;&|]*\s(-e|--editable)\b|\bsetup\.py\b[^;&|]*\sdevelop\b`)
+	ownEnvironment  = regexp.MustCompile(`venv|virtualenv|env[/\\](bin|Scripts)|uv sync`)
+)
+
+// admitSetup refuses to have the user's own Python import their project from a
+// work tree, where all tasks would test one tree's code, and which is then removed.
+func (e *Execution) admitSetup() error {
+	setup := e.plan.Draft.Verification.Setup
+	if e.Here || !editableInstall.MatchString(setup) || ownEnvironment.MatchString(setup) {
+		return nil
+	}
+	return refuse("the plan's Setup would point your own Python environment at a temporary work tree:\n  %s\n"+
+		"Use `ralplan ralph --here`, or have the plan make an environment in the tree, as in `python3 -m venv .venv && .venv/bin/pip install -e .`", setup)
 }
 
 // admitHere refuses a checkout in which the user's changes could end up in a task's commit.

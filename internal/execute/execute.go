@@ -92,6 +92,9 @@ type Execution struct {
 // work has begun there is a Report, even beside an error.
 func (e *Execution) Run(ctx context.Context, options Options) (Report, error) {
 	e.Options, e.spare = options, make(chan *worktree.Tree, len(e.plan.Draft.Tasks))
+	if err := e.admitSetup(); err != nil {
+		return Report{}, err
+	}
 	unlock, err := e.lock()
 	if err != nil {
 		return Report{}, err

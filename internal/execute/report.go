@@ -157,7 +157,7 @@ func (t *task) report() TaskReport {
 	if n := len(t.Failures); n > 0 && t.status != Done {
 		r.Failure = &t.Failures[n-1]
 	}
-	if t.Tree != nil {
+	if t.Tree != nil && t.Tree.Exists() {
 		r.WorkTree = t.Tree.Dir
 	}
 	return r

@@ -3,6 +3,7 @@ package execute
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -25,8 +26,10 @@ func (t *task) open(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	if err := t.sealed(ctx, work, func() error { return t.prepare(ctx, work) }); err != nil {
-		return err
+	// Carried work goes back into a tree even if Setup fails, since git prunes a commit that nothing holds.
+	unprepared := t.sealed(ctx, work, func() error { return t.prepare(ctx, work) })
+	if unprepared != nil && (t.Carried == "" || !errors.Is(unprepared, errSetup)) {
+		return unprepared
 	}
 	if !t.InCheckout {
 		if err := t.tree.NoteIgnored(ctx); err != nil {
@@ -39,7 +42,7 @@ func (t *task) open(ctx context.Context) (err error) {
 	}
 	t.Tree = t.tree
 	if t.Carried != "" {
-		return t.replay(ctx, t.tree.Base)
+		return cmp.Or(t.replay(ctx, t.tree.Base), unprepared)
 	}
 	return t.save()
 }
