@@ -27,6 +27,8 @@ type Dossier struct {
 	// Commands is what execution will run. Warnings are whole sentences.
 	Commands, Warnings []string
 	Errors             []check.Finding
+
+	name string // Path, as a message shows it
 }
 
 // Prepare reads and checks the plan at path.
@@ -41,7 +43,7 @@ func Prepare(ctx context.Context, r *repo.Repo, path string, o check.Options) (D
 	}
 	p, err := plan.Parse(content)
 	if err != nil {
-		return Dossier{}, fmt.Errorf("%s: %w", path, err)
+		return Dossier{}, fmt.Errorf("%s: %w", ledger.Name(path), err)
 	}
 	report, err := check.Plan(ctx, r, content, o)
 	if err != nil {
@@ -56,7 +58,7 @@ func Prepare(ctx context.Context, r *repo.Repo, path string, o check.Options) (D
 		}
 	}
 	return Dossier{
-		Path: path, Text: content, Digest: plan.Digest(content), Plan: p,
+		name: ledger.Name(path), Path: path, Text: content, Digest: plan.Digest(content), Plan: p,
 		Status:   ledger.Status(path, content),
 		Commands: p.Draft.Commands(),
 		Warnings: append(reviewWarnings(p, content), driftWarnings(ctx, r, content)...),
@@ -74,14 +76,14 @@ func (d Dossier) Refusal() error {
 		fmt.Fprintf(&list, "  line %d: %s (%s)\n", f.Line, f.Message, f.Rule)
 	}
 	return fmt.Errorf("%s cannot be approved, since it has %s:\n%sEdit the plan, or have it mended with ralplan revise",
-		d.Path, text.Count(len(d.Errors), "checker error"), list.String())
+		d.name, text.Count(len(d.Errors), "checker error"), list.String())
 }
 
 func reviewWarnings(p plan.Plan, content string) (warnings []string) {
-	switch consensus := strings.ToLower(p.Header.Consensus); {
-	case strings.HasPrefix(consensus, "not reached"):
-		warnings = append(warnings, fmt.Sprintf("The reviewers did not approve this plan: consensus was %s.", consensus))
-	case !strings.HasPrefix(consensus, "reached"):
+	switch {
+	case p.Header.Disputed():
+		warnings = append(warnings, fmt.Sprintf("The reviewers did not approve this plan: consensus was %s.", strings.ToLower(p.Header.Consensus)))
+	case !p.Header.Agreed():
 		warnings = append(warnings, "This plan was not reviewed.")
 	}
 	if plan.Edited(content) {

@@ -95,7 +95,7 @@ func (l *Ledger) DecidedAt(path string) (time.Time, bool) {
 
 func (l *Ledger) decide(path, content string, status plan.Status) error {
 	if _, err := plan.Parse(content); err != nil {
-		return fmt.Errorf("%s: %w", path, err)
+		return fmt.Errorf("%s: %w", l.Name(path), err)
 	}
 	if err := l.record(decision{Plan: l.resolve(path), Status: status, Digest: plan.Digest(content), At: time.Now()}); err != nil {
 		return fmt.Errorf("cannot record the decision: %w; run this command yourself, outside any sandbox", err)
@@ -132,6 +132,14 @@ func (l *Ledger) last(path string) (decision, bool) {
 
 func (l *Ledger) file(path string) string {
 	return filepath.Join(l.dir, statedir.Key(l.resolve(path))+".json")
+}
+
+// Name is a plan's path from the root, with slashes, or its whole path if it lies outside.
+func (l *Ledger) Name(path string) string {
+	if name, err := filepath.Rel(l.root, l.resolve(path)); err == nil && filepath.IsLocal(name) {
+		return filepath.ToSlash(name)
+	}
+	return path
 }
 
 func (l *Ledger) resolve(path string) string {

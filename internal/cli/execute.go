@@ -18,6 +18,7 @@ import (
 	"ralplan/internal/gate"
 	"ralplan/internal/plan"
 	"ralplan/internal/text"
+	"ralplan/internal/tui"
 )
 
 const defaultWorkTimeout = time.Hour
@@ -25,12 +26,12 @@ const defaultWorkTimeout = time.Hour
 func addExecutionFlags(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	flags.String("worker", "", "the `WORKER`: claude[:MODEL], codex[:MODEL] or a shell\ncommand (default: the first client that is ready)")
-	flags.Duration("worker-timeout", defaultWorkTimeout, "the longest `TIME` for one attempt at a task")
-	flags.String("check-timeout", "", "the longest `TIME` for one command of the plan (default 10m)")
+	flags.String("worker", "", "the `WORKER`: claude[:MODEL], codex[:MODEL] or a\nshell command (default: the first ready client)")
+	flags.Duration("worker-timeout", defaultWorkTimeout, "the longest `TIME` for an attempt")
+	flags.String("check-timeout", "", "the longest `TIME` for a command (default 10m)")
 	flags.Bool("no-review", false, "do without the Architect")
 	flags.String("architect", "", "the `SPEC` of the Architect, as for planning")
-	flags.String("backend", "", "the `SPEC` of the Architect, and of the worker if it is a client")
+	flags.String("backend", "", "the `SPEC` of the Architect, and of the worker if\nit is a client")
 	flags.String("base-url", "", "the `URL` of the compatible backend")
 }
 
@@ -63,15 +64,15 @@ func (a *app) turnAway(request string) error {
 	value := struct {
 		Status string `json:"status"`
 		gateResult
-		Next string `json:"next"`
-	}{"needs a plan", newGateResult(verdict), "ralplan plan " + quoted(text.Line(request))}
+		Next []tui.Step `json:"next"`
+	}{"needs a plan", newGateResult(verdict), []tui.Step{suggest("plan "+quoted(text.Line(request)), "plan it")}}
 	return errors.Join(result(a, value, func(w io.Writer) {
 		fmt.Fprintln(w, "Only an approved plan runs, and this is a request. The gate says:")
 		showVerdict(w, verdict)
 		if verdict.Trivial {
 			fmt.Fprintln(w, "It is small enough to make without a plan.")
 		}
-		fmt.Fprintf(w, "\nPlan it with:\n  %s\n", text.Printable(value.Next))
+		tui.PrintSteps(w, value.Next)
 	}), errNo)
 }
 

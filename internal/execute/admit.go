@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -23,6 +22,9 @@ const maxListed = 20
 func Open(r *repo.Repo, path string) (*Execution, error) {
 	e := &Execution{repo: r, path: path}
 	var err error
+	if e.ledger, err = approval.Open(r); err != nil {
+		return nil, err
+	}
 	if e.text, err = text.ReadFile(path); err != nil {
 		return nil, err
 	}
@@ -36,9 +38,6 @@ func Open(r *repo.Repo, path string) (*Execution, error) {
 	}
 	if r.Head() == "" {
 		return nil, errors.New("execution makes commits on a branch, and there is no git commit here to start from; make one (git init, git add, git commit), then approve the plan")
-	}
-	if e.ledger, err = approval.Open(r); err != nil {
-		return nil, err
 	}
 	if reason := e.unapproved(e.text); reason != "" {
 		return nil, refuse("%s %s", e.name(), reason)
@@ -79,13 +78,7 @@ func (e *Execution) withdrawn() string {
 	return ""
 }
 
-// name is the plan's path from the root, with slashes.
-func (e *Execution) name() string {
-	if name, err := filepath.Rel(e.repo.Root(), e.path); err == nil && filepath.IsLocal(name) {
-		return filepath.ToSlash(name)
-	}
-	return e.path
-}
+func (e *Execution) name() string { return e.ledger.Name(e.path) }
 
 // ours reports a file that is no part of any work: the plan, and all of .omc/.
 func (e *Execution) ours(path string) bool {

@@ -68,7 +68,7 @@ func (t *task) brief() string {
 // reviewersNotes are the findings that the plan's text does not already answer.
 func reviewersNotes(r plan.Record) (notes []string) {
 	for _, f := range r.Findings {
-		if outcome := strings.ToLower(f.Outcome); strings.HasPrefix(outcome, "note") || strings.HasPrefix(outcome, "open") {
+		if f.Stands() {
 			notes = append(notes, fmt.Sprintf("%s (%s): %s", f.ID, f.Severity, f.Finding))
 		}
 	}
