@@ -15,7 +15,7 @@ type Job struct {
 	// also gets what it needs to log in.
 	Env []string
 	// Activity hears of each thing that the worker does, Spent of usage that has
-	// not been reported before, and Said of its last words. Any may be nil.
+	// not been reported before, and Said of its last words.
 	Said     func(string)
 	Activity func(string)
 	Spent    func(Usage)
