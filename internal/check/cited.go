@@ -21,7 +21,8 @@ func (p *pass) resolveMentions() []cited {
 	created := map[string][]*outline.Mention{}
 	for i, m := range p.Mentions {
 		// In prose, "add" and "split" are also said of a file that is there.
-		if m.Intent == outline.Creates && (m.Listed || p.Own == nil && !slices.Contains(p.tree.resolve(m.Path), m.Path)) {
+		made := m.Intent == outline.Creates || m.Intent == outline.Unsaid && m.Line == 0 && m.Task != nil && !m.Listed && (m.Hint == outline.MaybeNew || m.Hint == outline.MadeIn) && p.tree.resolve(m.Path) == nil
+		if made && (m.Listed || p.Own == nil && !slices.Contains(p.tree.resolve(m.Path), m.Path)) {
 			name := baseName(m.Path)
 			if len(created[name]) < maxNeighbours {
 				created[name] = append(created[name], &p.Mentions[i])
@@ -38,6 +39,11 @@ func (p *pass) resolveMentions() []cited {
 		}
 		if m.Line > 0 {
 			c.source, c.verdict = p.tree.judge(c.files, m.Citation, m.Beside)
+		}
+		// A name a few words away counts only where the file defines it, and elsewhere.
+		if c.source != nil && m.Beside == "" && m.Anchor == "" && c.source.definesFar(m.Near, m.Line) {
+			c.Beside = m.Near
+			c.verdict, c.Numbers = c.source.judge(m.Citation, m.Near), plan.Range{}
 		}
 		all[i] = c
 	}

@@ -36,7 +36,7 @@ func TestFixDoesNotGuessBetweenADefinitionAndACall(t *testing.T) {
 	if got := check.Fix(r, text); got != text {
 		t.Errorf("got %s", got)
 	}
-	if got := describe(run(t, r, text).Findings); !strings.Contains(got, "warning wrong-anchor: `Charge` is not at a.go:3, but at lines 31, 33") {
+	if got := describe(run(t, r, text).Findings); !strings.Contains(got, "warning moved-citation: `Charge` is defined at line 31, and is not at a.go:3") {
 		t.Errorf("got %s", got)
 	}
 }

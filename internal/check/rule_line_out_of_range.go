@@ -10,9 +10,9 @@ var lineOutOfRange = Rule{
 			}
 			fix := "cite lines that the file has"
 			if moved, ok := c.verdict.moved(c.Citation, c.source); ok {
-				fix = movedFix(moved)
+				fix = movedFix(c, moved)
 			}
-			p.report(Error, c.Row, c.source.whyOutOfRange(c.Citation), fix)
+			p.report(certainIf(!c.Guessed), c.Row, c.source.whyOutOfRange(c.Citation), fix)
 		}
 	},
 }

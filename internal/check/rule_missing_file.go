@@ -3,6 +3,7 @@ package check
 import (
 	"cmp"
 	"path"
+	"slices"
 	"strings"
 
 	"ralplan/internal/outline"
@@ -12,14 +13,21 @@ var missingFile = Rule{
 	Name: "missing-file",
 	Doc:  "The plan edits a file, or cites a line of one, that does not exist and that no task creates.",
 	run: func(p *pass) {
-		var missing []cited
+		var missing, mentioned []cited
 		for _, c := range p.cited() {
-			if c.Listed {
+			switch {
+			case c.Listed:
 				p.checkListed(c)
-			} else if p.isMissing(c) && (takenToExist(c) || p.misspelt(c)) && p.first(baseName(c.Path)) {
+			case p.Own == nil && c.Hint == outline.MadeIn && c.files == nil && !isTest(c.Path) && p.misspelt(c):
+				mentioned = append(mentioned, c)
+			case c.Guessed || !p.isMissing(c):
+			case !takenToExist(c):
+				mentioned = append(mentioned, c)
+			case p.first(baseName(c.Path)):
 				missing = append(missing, c)
 			}
 		}
+		missing = append(missing, p.unexplained(mentioned)...)
 		if len(missing) == 0 {
 			return
 		}
@@ -59,14 +67,54 @@ func takenToExist(c cited) bool {
 	return c.Line > 0 || (c.Intent == outline.Edits || c.Intent == outline.Deletes && isDeep(c.Path)) && !c.Link
 }
 
-// misspelt reports whether a task names, with no word of making it, a missing
-// file whose name is close to that of one in the same folder. With a word more,
-// such as "test", it is more likely new.
+// maxGuesses is how many absent files or names a plan can mention before that is
+// plainly its way of bringing in new ones.
+const maxGuesses = 3
+
+// unexplained returns the missing files that a plan speaks of as if they were there.
+func (p *pass) unexplained(mentioned []cited) []cited {
+	unsettled, mayBeNew := p.Unsettled(), map[string]bool{}
+	for _, c := range mentioned {
+		if c.Hint >= outline.MadeIn || c.Task != nil && isTest(c.Path) && outline.SpeaksOfCreating(p.Lines[c.Row-1].Text+" "+c.Task.Title) {
+			mayBeNew[baseName(c.Path)] = true
+		}
+	}
+	var misspelt, others []cited
+	for _, c := range mentioned {
+		switch {
+		case unsettled[c.Row] || c.Hint == outline.Hedged || !p.first(baseName(c.Path)):
+		case p.misspelt(c):
+			misspelt = append(misspelt, c)
+		case p.Own == nil && !mayBeNew[baseName(c.Path)] && p.belongsHere(c):
+			others = append(others, c)
+		}
+	}
+	if len(others) > maxGuesses {
+		return misspelt
+	}
+	return append(misspelt, others...)
+}
+
+// misspelt reports whether a task names a missing file whose name is close to that of
+// one in the same folder. With a word more, such as "test", it is more likely new.
 func (p *pass) misspelt(c cited) bool {
-	if c.Task == nil || c.Intent != outline.Unsaid || c.files != nil || !isDeep(c.Path) {
+	if c.Task == nil || !isDeep(c.Path) || c.Hint == outline.MaybeNew || p.Own != nil && outline.SpeaksOfCreating(p.Lines[c.Row-1].Text+" "+c.Task.Title) {
 		return false
 	}
 	near, found := p.tree.nearest(c.Path)
-	return found && path.Dir(near) == path.Dir(c.Path) && len(wordsOf(c.Path)) == len(wordsOf(near)) &&
-		!outline.SpeaksOfCreating(p.Lines[c.Row-1].Text+" "+c.Task.Title)
+	return found && path.Dir(near) == path.Dir(c.Path) && len(wordsOf(c.Path)) == len(wordsOf(near))
+}
+
+// belongsHere reports whether a missing path would be this repository's: its
+// folder is here, or a task names it and it has a near match or a known top folder.
+func (p *pass) belongsHere(c cited) bool {
+	if isDeep(c.Path) && p.tree.repo.Has(path.Dir(c.Path)) {
+		return true
+	}
+	return c.Task != nil && !p.isStranger(c)
+}
+
+func isTest(written string) bool {
+	return slices.ContainsFunc(wordsOf(path.Base(written)), func(word string) bool { return word == "test" || word == "spec" }) ||
+		strings.HasPrefix(written, "test")
 }

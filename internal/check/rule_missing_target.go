@@ -39,7 +39,10 @@ var missingTarget = Rule{
 	},
 }
 
-var targetName = lazy(`^[A-Za-z][\w:-]*$`)
+var (
+	targetName = lazy(`^[A-Za-z][\w:-]*$`)
+	scriptName = lazy(`^(?:(?:test|build|type|check)-[\w-]+|lint|typecheck|format|e2e|verify)$`)
+)
 
 // targetOf returns the target that a command runs, and the file that must define it.
 func targetOf(words []string) (manifest, target string) {
@@ -50,8 +53,8 @@ func targetOf(words []string) (manifest, target string) {
 		manifest, target = "package.json", words[2]
 	case len(words) > 1 && words[0] == "npm" && words[1] == "test":
 		manifest, target = "package.json", "test"
-	// These also run programs by name, but no program has a colon in its name.
-	case len(words) > 1 && (words[0] == "pnpm" || words[0] == "yarn") && strings.Contains(words[1], ":"):
+	// These also run programs by name, but no program has a colon in its name, or is named like a script.
+	case len(words) > 1 && (words[0] == "pnpm" || words[0] == "yarn") && (strings.Contains(words[1], ":") || scriptName().MatchString(words[1])):
 		manifest, target = "package.json", words[1]
 	}
 	if !targetName().MatchString(target) {

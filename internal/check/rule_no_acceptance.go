@@ -6,6 +6,9 @@ import (
 	"ralplan/internal/outline"
 )
 
+// shortPlan is the most tasks for which criteria at the end are soon enough.
+const shortPlan = 5
+
 var noAcceptance = Rule{
 	Name: "no-acceptance",
 	Doc:  "A task does not say when it is done.",
@@ -17,7 +20,9 @@ var noAcceptance = Rule{
 		})
 		none := len(lacking) == len(leaves)
 		if p.Own == nil && !none {
-			lacking = slices.DeleteFunc(lacking, (*outline.Task).Verifies)
+			// A task that tests is its own criterion, unless it is the one task that writes none.
+			alone := len(lacking) == 1
+			lacking = slices.DeleteFunc(lacking, func(t *outline.Task) bool { return t.Verifies() && (!alone || p.Runs(t.Lines...)) })
 		}
 		const fix = "add a line such as `Acceptance: …` with a result that can be checked"
 		switch {
@@ -27,6 +32,7 @@ var noAcceptance = Rule{
 				p.report(Error, task.Line, task.Name+" has no acceptance criterion",
 					"add `- **Done when:** …` and, wherever a command can prove it, a nested `- **Run:**` line")
 			}
+		case none && len(p.Criteria) > 0 && len(leaves) <= shortPlan:
 		case none && len(p.Criteria) > 0:
 			p.report(Warning, p.Criteria[0].Line, "acceptance criteria are given once for the whole plan", "give each task its own, so that each can be checked when it ends")
 		case none:
@@ -35,8 +41,9 @@ var noAcceptance = Rule{
 			p.report(Warning, lacking[0].Line, taskNames(lacking)+" have no acceptance criteria", "to each, "+fix)
 		default:
 			// Where its siblings show how this plan writes criteria, their absence is no guess.
+			labelled := !slices.ContainsFunc(leaves, func(t *outline.Task) bool { return t.Inferred })
 			for _, task := range lacking {
-				p.report(certainIf(len(lacking) == 1 && len(p.Criteria) == 0 && !hasCode(task.Lines) && !outline.SpeaksOfTests(task.Lines)), task.Line, task.Name+" has no acceptance criteria", fix)
+				p.report(certainIf(labelled && len(lacking) == 1 && len(p.Criteria) == 0 && !hasCode(task.Lines) && !outline.SpeaksOfTests(task.Lines)), task.Line, task.Name+" has no acceptance criteria", fix)
 			}
 		}
 	},

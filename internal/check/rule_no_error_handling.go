@@ -15,11 +15,11 @@ var noErrorHandling = Rule{
 			leaves := p.leaves()
 			unlabelled := slices.DeleteFunc(slices.Clone(leaves), (*outline.Task).LabelsFailure)
 			switch {
-			case len(leaves) > 0 && !outline.HandlesFailure(p.Lines):
+			case len(leaves) > 0 && !p.HandlesFailure():
 				p.report(Warning, leaves[0].Line, "the plan never says what happens when something fails", fix)
 			case 2*len(unlabelled) <= len(leaves):
 				for _, task := range unlabelled {
-					if !task.Verifies() && !outline.HandlesFailure(task.Lines[1:]) {
+					if !task.Verifies() && !task.HandlesFailure() {
 						p.report(Warning, task.Line, task.Name+" does not say what happens when something fails, as the others do", fix)
 					}
 				}

@@ -18,7 +18,7 @@ var noTasks = Rule{
 		default:
 			// The tasks may be in a file that it names, or in a form that the reader does not know.
 			possible := len(p.Mentions) > 0 || slices.ContainsFunc(p.Body, func(line markdown.Line) bool {
-				return line.Kind == markdown.Item || line.Kind == markdown.Row || line.Kind == markdown.Code
+				return line.Kind == markdown.Item || line.Kind == markdown.Row || line.Kind == markdown.Code && (!p.Verified || !p.Runs(line))
 			})
 			p.report(certainIf(!possible), p.Title.Line, "no tasks were found",
 				"list them under a heading such as `## Tasks`, or head each like `### Step 1: Title`")

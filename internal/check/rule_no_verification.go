@@ -21,7 +21,7 @@ var noVerification = Rule{
 			}
 		case len(p.Tasks) > 0 && !p.Verified:
 			p.report(certainIf(!p.Unread && len(p.Commands) == 0 && !hasCode(p.Body) && !outline.SpeaksOfTests(p.Lines)), p.Title.Line,
-				"no section or task verifies the finished work", "add a section such as `## Verification`, with the commands that prove it")
+				"nothing says how the finished work is verified", "add a section such as `## Verification`, with the commands that prove it")
 		}
 	},
 }

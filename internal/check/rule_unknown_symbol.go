@@ -3,6 +3,7 @@ package check
 import (
 	"path"
 	"slices"
+	"strings"
 
 	"ralplan/internal/markdown"
 	"ralplan/internal/outline"
@@ -18,15 +19,17 @@ var unknownSymbol = Rule{
 			return
 		}
 		shown, around := p.namesInCode(), p.namesAround(found.files)
-		for i, name := range found.unknown {
-			if shown[name.Name] || i >= maxUnknown {
-				continue
-			}
-			// What a plan uses may be a library's, and what it removes may be gone already, so that takes a near match as well.
-			if near, ok := p.nearestSymbol(name.Name, around); ok {
-				p.report(Warning, name.Row, markdown.InlineCode(name.Name)+" is nowhere in the repository", "did you mean "+markdown.InlineCode(near)+"?")
-			} else if name.Intent == outline.Edits {
-				p.report(Warning, name.Row, markdown.InlineCode(name.Name)+" is nowhere in the repository", "correct the name, or say which task adds it")
+		unknown := slices.DeleteFunc(slices.Clone(found.unknown), func(name outline.Name) bool { return shown[name.Name] })
+		few := len(unknown) <= maxGuesses && p.Own == nil
+		for _, name := range unknown[:min(len(unknown), maxUnknown)] {
+			// What a plan uses may be a library's, and what it removes may be gone already, so that takes a near match, or few such names.
+			near, ok := p.nearestSymbol(name.Name, around)
+			switch message := markdown.InlineCode(name.Name) + " is nowhere in the repository"; {
+			case name.Intent == outline.Unsaid && !few:
+			case ok:
+				p.report(Warning, name.Row, message, "did you mean "+markdown.InlineCode(near)+"?")
+			case name.Intent == outline.Edits || few && !strings.Contains(p.Lines[name.Row-1].Text, "."+name.Name):
+				p.report(Warning, name.Row, message, "correct the name, or say which task adds it")
 			}
 		}
 	},

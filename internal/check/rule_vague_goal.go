@@ -3,6 +3,7 @@ package check
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"ralplan/internal/markdown"
 	"ralplan/internal/outline"
@@ -23,11 +24,15 @@ var vagueGoal = Rule{
 				vague(goal, p.Own != nil || !measured)
 			case outline.Unmeasured:
 				vague(goal, len(p.Goals) == 1 && p.Own != nil)
-			case outline.Wordy:
-				if !measured {
+			default:
+				if p.isVagueGoal(goal, measured) {
 					vague(goal, false)
 				}
-			default:
+			}
+		}
+		if len(p.Goals) == 0 && p.Own == nil {
+			if wish, found := p.lastWish(); found && p.first(fmt.Sprint(wish.Line)) {
+				vague(wish, false)
 			}
 		}
 		if len(p.Goals) == 0 && p.Own == nil && p.Title.Vagueness() >= outline.Unmeasured && !slices.ContainsFunc(p.Criteria, outline.Statement.Measured) {
@@ -42,7 +47,7 @@ var vagueGoal = Rule{
 			}
 		}
 		for _, criterion := range criteria {
-			if criterion.Vagueness() == outline.Empty && p.first(fmt.Sprint(criterion.Line)) {
+			if degree := criterion.Vagueness(); (degree == outline.Empty || degree == outline.Unmeasured && p.Own == nil) && p.first(fmt.Sprint(criterion.Line)) {
 				vague(criterion, p.Own != nil)
 			}
 		}
@@ -55,4 +60,29 @@ var vagueGoal = Rule{
 			}
 		}
 	},
+}
+
+// isVagueGoal judges a goal that has words of its own.
+func (p *pass) isVagueGoal(goal outline.Statement, measured bool) bool {
+	if p.Own != nil {
+		return !measured && goal.Vagueness() == outline.Wordy
+	}
+	degree := max(goal.Vagueness(), goal.Conclusion().Vagueness())
+	return degree >= outline.Wordy || degree == outline.Loose && (len(p.Goals) == 1 || !measured) && !goal.Quantified()
+}
+
+// lastWish returns the last vague sentence or paragraph of a plan's opening.
+func (p *pass) lastWish() (outline.Statement, bool) {
+	opening, background := p.Opening(), p.Background()
+	measured := slices.ContainsFunc(opening, func(s outline.Statement) bool { return s.Quantified() || strings.Contains(s.Text, "`") })
+	for _, paragraph := range slices.Backward(opening) {
+		wish := paragraph.Conclusion()
+		if degree := wish.Vagueness(); degree >= outline.Wordy || degree == outline.Loose && (wish.Wants() || !measured && !background[wish.Line]) {
+			return wish, true
+		}
+		if paragraph.Vagueness() >= outline.Wordy {
+			return paragraph, true
+		}
+	}
+	return outline.Statement{}, false
 }

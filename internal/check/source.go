@@ -82,6 +82,12 @@ func (s *source) definitions(name string) []int {
 	return found
 }
 
+// definesFar reports whether name is defined once, and further from line n than "around" can mean.
+func (s *source) definesFar(name string, n int) bool {
+	lines := s.definitions(name)
+	return len(lines) == 1 && max(lines[0]-n, n-lines[0]) > 3*slack
+}
+
 // blockEnd returns the last line of what line n opens, going by indentation.
 func (s *source) blockEnd(n int) int {
 	indent := func(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }

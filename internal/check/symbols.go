@@ -45,7 +45,7 @@ func (p *pass) findSymbols() symbols {
 	for name, mention := range names {
 		if at := near[name]; at == nil {
 			open, missing = append(open, name), true
-		} else if mention.Intent != outline.Uses && len(at.definedIn) == 1 {
+		} else if mention.Intent > outline.Uses && len(at.definedIn) == 1 {
 			open, kinds[language(at.definedIn[0])] = append(open, name), true
 		}
 	}
@@ -72,9 +72,12 @@ func (p *pass) reliedOn() map[string]outline.Name {
 	created, shown := map[string]bool{}, map[string]bool{}
 	add := func(name outline.Name) {
 		earlier, seen := names[name.Name]
-		if len(name.Name) >= minSymbol && !strings.Contains(name.Name, "$") && !created[name.Name] && (!seen || earlier.Intent == outline.Uses && name.Intent != outline.Uses) {
+		if len(name.Name) >= minSymbol && !strings.Contains(name.Name, "$") && !created[name.Name] && (!seen || earlier.Intent <= outline.Uses && name.Intent > outline.Uses) {
 			names[name.Name] = name
 		}
+	}
+	for _, name := range p.spokenOf() {
+		add(name)
 	}
 	for _, name := range p.Names {
 		switch name.Intent {
@@ -108,10 +111,38 @@ func (p *pass) reliedOn() map[string]outline.Name {
 			add(outline.Name{Name: outline.SymbolOf(c.Symbol), Row: c.Row, Task: c.Task, Intent: c.Intent})
 		case c.Symbol != "" && c.Task == nil && c.Intent != outline.Creates:
 			add(outline.Name{Name: outline.SymbolOf(c.Symbol), Row: c.Row, Intent: outline.Uses})
-		case c.Beside != "" && c.source != nil && c.planned == nil && c.source.linesWith(c.Beside) == nil:
+		case c.Beside != "" && !c.Guessed && c.source != nil && c.planned == nil && c.source.linesWith(c.Beside) == nil:
 			add(outline.Name{Name: c.Beside, Row: c.Row, Intent: outline.Edits})
 		case changes && c.source != nil && c.Anchor != "" && c.verdict.holds():
 			add(outline.Name{Name: c.source.declaredAt(c.Line), Row: c.Row, Task: c.Task, Intent: c.Intent})
+		}
+	}
+	return names
+}
+
+// spokenOf returns the names that a foreign plan first writes as if they were
+// there, in its background, or in a task or a line that names a file of code that is.
+func (p *pass) spokenOf() []outline.Name {
+	if p.Own != nil {
+		return nil
+	}
+	tasks, rows := map[*outline.Task]bool{}, p.Background()
+	for _, goal := range p.Goals {
+		delete(rows, goal.Line)
+	}
+	for _, c := range p.cited() {
+		if len(c.files) > 0 && repo.IsCode(c.files[0]) {
+			tasks[c.Task], rows[c.Row] = c.Task != nil, true
+		}
+	}
+	var names []outline.Name
+	seen := map[string]bool{}
+	for _, name := range p.Names {
+		first := !seen[name.Name]
+		seen[name.Name] = true
+		setting := name.Name == strings.ToUpper(name.Name) && name.Hint != outline.Within
+		if first && name.Intent <= outline.Uses && name.Hint <= outline.Within && (tasks[name.Task] || rows[name.Row]) && !setting && !isTest(name.Name) {
+			names = append(names, name)
 		}
 	}
 	return names

@@ -167,6 +167,12 @@ func (t *tree) source(file string) *source {
 
 func isDeep(written string) bool { return strings.Contains(written, "/") }
 
+// isInFolder tells "pay/card" and "newdir/" from "/api/orders" and "text/html".
+func (t *tree) isInFolder(written string) bool {
+	first, rest, deep := strings.Cut(fold(written), "/")
+	return deep && (t.folders()[first] || first != "" && (rest == "" || strings.Contains(rest, "/")))
+}
+
 // matches reports whether a glob names any file.
 func (t *tree) matches(glob string) bool {
 	return slices.ContainsFunc(t.paths, func(file string) bool {

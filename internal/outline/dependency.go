@@ -26,7 +26,9 @@ func leadingTasks(value string) (all []numbering, runsOn bool) {
 		}
 		return " "
 	})
-	rest = strings.NewReplacer("tasks ", "task ", "steps ", "step ", "phases ", "phase ", "*", "", "`", "", "#", "", "no.", "").Replace(rest)
+	rest = strings.ReplaceAll(plainOrder.Replace(rest), "#", "")
+	rest = strings.TrimLeft(rest, " :")
+	rest = rest[words().Awaits.prefix(rest):]
 	for {
 		rest = strings.TrimLeft(rest, " :,、+&/・")
 		rest = strings.TrimLeft(rest[words().Joiner.prefix(rest):], " ")
@@ -34,7 +36,8 @@ func leadingTasks(value string) (all []numbering, runsOn bool) {
 		if !found {
 			number := taskNumber().FindString(rest)
 			if number == "" || !strings.ContainsAny(number, "0123456789") {
-				return all, weight(firstClause(rest)) > 1 && strings.IndexFunc(rest, isSign) != 0
+				prose := words().Particle.strip(words().Awaited.strip(firstClause(rest)))
+				return all, weight(prose) > 1 && strings.IndexFunc(rest, isSign) != 0
 			}
 			if n = (numbering{id: canonicalID(number), name: number}); len(all) > 0 && !all[len(all)-1].loose {
 				n.unit = all[len(all)-1].unit
@@ -51,14 +54,16 @@ func leadingTasks(value string) (all []numbering, runsOn bool) {
 
 // taskIndex finds tasks by their number.
 type taskIndex struct {
-	byID  map[string][]*Task
-	units map[string]bool
+	byID   map[string][]*Task
+	units  map[string]bool
+	dotted bool // some are numbered like "3.1"
 }
 
 func indexTasks(tasks []*Task) taskIndex {
-	x := taskIndex{map[string][]*Task{}, map[string]bool{}}
+	x := taskIndex{byID: map[string][]*Task{}, units: map[string]bool{}}
 	for _, task := range tasks {
 		x.byID[task.ID], x.units[task.unit] = append(x.byID[task.ID], task), true
+		x.dotted = x.dotted || strings.Contains(task.ID, ".")
 	}
 	return x
 }
@@ -85,6 +90,24 @@ func (x taskIndex) find(n numbering, from *Task) *Task {
 		return nil
 	}
 	return found[0]
+}
+
+// lacks reports whether n would be one of the tasks, if the plan had that many.
+// A long or dotted number may be an issue or a version.
+func (x taskIndex) lacks(n numbering) bool {
+	if x.byID[n.id] != nil {
+		return false
+	}
+	if n.unit != "" && x.units[n.unit] {
+		return true
+	}
+	return (len(n.id) <= 2 || x.dotted && strings.Count(n.id, ".") == 1 && len(n.id) <= 4) && (n.unit == "" || !isLatin(n.unit[0]) || !n.loose && x.units[""])
+}
+
+// isBeyond reports whether n is written just as the tasks are, with a whole number that none has.
+func (x taskIndex) isBeyond(n numbering) bool {
+	number, _ := strconv.Atoi(n.id)
+	return number > 0 && n.unit != "" && !n.loose && (x.units[n.unit] || len(x.units) == 1 && x.units[""]) && x.lacks(n)
 }
 
 // expandRanges reads "Phase 0-5" as six phases, unless the plan numbers its tasks that way.

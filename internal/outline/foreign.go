@@ -1,7 +1,6 @@
 package outline
 
 import (
-	"slices"
 	"strings"
 
 	"ralplan/internal/markdown"
@@ -14,15 +13,18 @@ type foreignReader struct {
 	scopes []scope
 	owners []*Task
 	index  taskIndex
+
+	titles      *strings.Replacer // writes each task's title as its number
+	arrowsPoint *int              // down the page if positive, and 0 before the first
 }
 
 func (o *Outline) readForeign() {
 	o.Body = o.Lines.Body()
+	promoteTypedHeadings(o.Body)
 	o.Title = titleOf(o.Body)
-	scopes := scopesOf(o.Body)
+	scopes := o.scopes()
 	o.readTasks(scopes)
-	r := foreignReader{o, scopes, o.Owners(), indexTasks(o.AllTasks())}
-	o.Verified = slices.ContainsFunc(o.AllTasks(), (*Task).Verifies)
+	r := foreignReader{o, scopes, o.Owners(), indexTasks(o.AllTasks()), titlesAsNumbers(o.Tasks), new(int)}
 	var header []string
 	for i, line := range o.Body {
 		switch line.Kind {
@@ -39,25 +41,11 @@ func (o *Outline) readForeign() {
 			}
 		default:
 		}
+		r.order(i)
 	}
 	o.Commands = commandsOf(o.Body)
-	r.afterTasks()
-}
-
-// afterTasks reads what follows the last task, where a plan says how it is proved under any heading that it likes.
-func (r foreignReader) afterTasks() {
-	end := len(r.owners) - 1
-	for end > 0 && r.owners[end] == nil {
-		end--
-	}
-	for i, line := range r.Body {
-		if line.Number <= end || r.scopes[i].topic == asideTopic {
-			continue
-		}
-		r.Unread = r.Unread || line.Prose() && line.Kind != markdown.Heading && r.scopes[i].topic != criteriaTopic
-		_, runs := slices.BinarySearchFunc(r.Commands, line.Number, func(c plan.Command, number int) int { return c.Line - number })
-		r.Verified = r.Verified || runs
-	}
+	r.inferCriteria()
+	r.findProof()
 }
 
 func (r foreignReader) heading(i int) {
@@ -78,7 +66,11 @@ func (r foreignReader) heading(i int) {
 	if said := statements(section); owner != nil && len(said) > 0 && isDependsLabel(line.Text) {
 		r.depend(owner, said[0].Line, said[0].Text)
 	}
-	r.block(topicOf(line.Text), section, owner, r.scopes[i].topic)
+	about := topicOf(line.Text)
+	if about == asideTopic && words().Goal.in(fold(line.Text)) && words().Background.in(fold(line.Text)) {
+		about = goalTopic // "Background and goal"
+	}
+	r.block(about, section, owner, r.scopes[i].topic)
 }
 
 func (r foreignReader) label(i int) {
@@ -89,8 +81,19 @@ func (r foreignReader) label(i int) {
 	}
 	owner := r.owners[line.Number]
 	if owner != nil && isDependsLabel(label) {
-		r.depend(owner, line.Number, value)
+		for _, said := range statements(labelled(r.Body, i)) {
+			if value == "" || said.Line == line.Number {
+				r.depend(owner, said.Line, said.Text)
+			}
+		}
 		return
+	}
+	// Any other label over nothing but tasks most likely says the same.
+	if owner != nil && owner.Line != line.Number && topicOf(label) != asideTopic && !words().Leads.in(fold(label)) {
+		if runs := runsIn(r.numbered(value), false); len(runs) == 1 && runs[0].start <= 1 && weight(value) <= 2*len(runs[0].tasks)+1 {
+			r.guess(owner, line.Number, runs[0].tasks)
+			return
+		}
 	}
 	// "- [ ] Write tests: …" is work, not a label.
 	if _, checkbox := markdown.CutCheckbox(line.Text); checkbox && weight(label) > 1 && topicOf(label) != criteriaTopic {
@@ -179,7 +182,7 @@ func (r foreignReader) row(line markdown.Line, header []string) {
 	}
 	task := r.owners[line.Number]
 	if task == nil || task.Line != line.Number {
-		n := numberingOf(cells[0] + " ")
+		n := rowNumbering(cells[0])
 		if n.id == "" || n.unit == "" && (len(header) == 0 || !words().Unit.in(fold(header[0]))) {
 			return
 		}
@@ -192,7 +195,7 @@ func (r foreignReader) row(line markdown.Line, header []string) {
 		case i == 0 || weight(cell) == 0:
 		case isDependsLabel(header[i]):
 			r.depend(task, line.Number, cell)
-		case about == criteriaTopic || about == verificationTopic:
+		case about == criteriaTopic || about == verificationTopic || words().Outcome.in(fold(header[i])):
 			task.Criteria = append(task.Criteria, Statement{line.Number, cell})
 		}
 	}
@@ -200,44 +203,17 @@ func (r foreignReader) row(line markdown.Line, header []string) {
 
 func (r foreignReader) depend(task *Task, line int, value string) {
 	listed, runsOn := leadingTasks(value)
+	if letter := strings.TrimSpace(value); listed == nil && len(letter) == 1 && isLatin(letter[0]|0x20) {
+		r.guess(task, line, []numbering{rowNumbering(letter)})
+	} else if listed == nil {
+		if runs := runsIn(r.numbered(value), false); len(runs) > 0 && runs[0].start <= 2 {
+			r.guess(task, line, runs[0].tasks)
+		}
+	}
 	for _, n := range r.index.expandRanges(listed) {
-		// A long or dotted number that is no task may be an issue or a version.
-		unknown := r.index.byID[n.id] == nil && (n.unit != "" && r.index.units[n.unit] || n.unit == "" && len(n.id) <= 2)
-		if other := r.index.find(n, task); other != nil || unknown {
+		if other := r.index.find(n, task); other != nil || r.index.lacks(n) {
 			// A task seems to wait for itself where the heading of the next one was not recognised.
 			task.DependsOn = append(task.DependsOn, Dependency{line, n.name, other, runsOn || other == task})
 		}
 	}
-}
-
-// Verifies reports whether the task's own work is to test or verify.
-func (t *Task) Verifies() bool {
-	return words().Verification.in(fold(markdown.WithoutCode(t.Title)))
-}
-
-var checkRunner = lazy(`^(?:\$ )?(?:cd \S+ && )?(?:make|npm|pnpm|yarn|bun|go|cargo|pytest|tox|python3?|uv|npx|nix|mvn|gradle|bazel|just|rake|bundle|mix|deno|dotnet|swift|flutter|curl|\./\S+) \S`)
-
-// commandsOf returns the lines and spans of code that start a build tool.
-func commandsOf(body markdown.Lines) []plan.Command {
-	var commands []plan.Command
-	add := func(line markdown.Line, code string) {
-		if checkRunner().MatchString(code) {
-			commands = append(commands, plan.Command{Line: line.Number, Text: strings.TrimPrefix(code, "$ ")})
-		}
-	}
-	shell := false
-	for _, line := range body {
-		switch {
-		case line.Kind == markdown.Fence:
-			_, language := markdown.CutFence(line.Text)
-			shell = slices.Contains([]string{"", "sh", "bash", "shell", "zsh", "console"}, strings.ToLower(language))
-		case line.Kind == markdown.Code && shell:
-			add(line, line.Text)
-		case line.Prose():
-			for _, span := range markdown.Spans(line.Text) {
-				add(line, span.Text)
-			}
-		}
-	}
-	return commands
 }

@@ -24,7 +24,7 @@ func verbOf(text string) (Intent, string) {
 	for _, verb := range []struct {
 		terms  terms
 		intent Intent
-	}{{v.Create, Creates}, {v.Remove, Deletes}, {v.Move, Deletes}, {v.Edit, Edits}, {v.Use, Uses}} {
+	}{{v.Create, Creates}, {v.Add, Creates}, {v.Remove, Deletes}, {v.Move, Deletes}, {v.Edit, Edits}, {v.Use, Uses}} {
 		if verb.terms.in(text) {
 			return verb.intent, verb.terms.strip(text)
 		}
@@ -48,7 +48,7 @@ func (c *context) intents(line markdown.Line, objects []object) []Intent {
 			intent = marked
 		}
 		switch {
-		case i > 0 && (moved && weight(whole) <= 2 || strings.Contains(whole, "→") || strings.Contains(whole, "->")):
+		case i > 0 && (moved && weight(whole) <= 2 || strings.TrimSpace(whole) == "into" || strings.Contains(whole, "→") || strings.Contains(whole, "->")):
 			intent = Creates
 		case intent != Unsaid:
 		case i > 0 && weight(words().Joiner.strip(whole)) == 0 && !strings.ContainsAny(whole, "(:;|—–-"):
@@ -101,6 +101,9 @@ func verbBefore(text string) Intent {
 		if intent == Unsaid {
 			break
 		}
+		if end := strings.TrimSpace(rest); words().Move.in(rest) && (strings.HasSuffix(end, "to") || strings.HasSuffix(end, "到")) {
+			return Creates
+		}
 		// "Create a test in …" may make the file; "add a field to …" does not.
 		if onlyLinks(without) || intent == Creates && weight(without) <= 4 && !strings.HasSuffix(strings.TrimSpace(without), " to") {
 			return intent
@@ -121,7 +124,7 @@ func verbAfter(text string) Intent {
 	bracketed := strings.HasPrefix(strings.TrimLeft(text, " *"), "(") || strings.HasPrefix(strings.TrimLeft(text, " *"), "[")
 	opening := strings.TrimLeftFunc(words().Link.strip(clause), isSign)
 	v := words()
-	direct := v.Create.prefix(opening)+v.Edit.prefix(opening)+v.Remove.prefix(opening)+v.Use.prefix(opening) > 0
+	direct := v.Create.prefix(opening)+v.Add.prefix(opening)+v.Edit.prefix(opening)+v.Remove.prefix(opening)+v.Use.prefix(opening) > 0
 	switch {
 	case intent == Unsaid:
 	case intent == Creates && (bracketed || strings.HasPrefix(opening, "new")):

@@ -11,11 +11,14 @@ import (
 // Mention is a place where a plan names a file.
 type Mention struct {
 	plan.Reference
-	Row    int // the plan's line; Line is the file's
-	Task   *Task
-	Intent Intent
-	Listed bool   // under Files, in our own format
-	Beside string // a symbol named next to a cited line
+	Row     int // the plan's line; Line is the file's
+	Task    *Task
+	Intent  Intent
+	Listed  bool   // under Files, in our own format
+	Beside  string // a symbol named next to a cited line
+	Near    string // the same, with other words between
+	Guessed bool   // its line is given elsewhere in the text, and may be another file's
+	Hint    Hint
 }
 
 // Name is a place where a plan names a symbol.
@@ -24,6 +27,7 @@ type Name struct {
 	Row    int
 	Task   *Task
 	Intent Intent
+	Hint   Hint
 }
 
 var symbolShape = lazy(`^(?:(?:func|fn|def|class|type|function|struct) )?((?:[A-Za-z_$][\w$]*(?:\.|::|#))*[A-Za-z_$][\w$]*)(\(.*\).*)?$`)
@@ -59,9 +63,22 @@ func (o *Outline) readMentions() {
 			continue
 		}
 		objects := objectsOf(line, references)
-		for i, intent := range above.intents(line, objects) {
+		if o.Own == nil {
+			objects = withBareNames(line, objects)
+		}
+		first := len(o.Mentions)
+		intents := above.intents(line, objects)
+		for i, intent := range intents {
+			hint := hintOf(line.Raw, objects, i)
+			renamed := i > 0 && intents[i-1] == Deletes && weight(gap(line.Raw, objects, i)) <= 2
+			if o.Own == nil && intent == Creates && hint == Within && !renamed {
+				intent = Unsaid
+			}
 			if r := objects[i].reference; r != nil {
-				mention := Mention{Reference: *r, Row: line.Number, Task: task, Intent: intent, Beside: beside(line.Raw, objects, i)}
+				mention := Mention{Reference: *r, Row: line.Number, Task: task, Intent: intent, Beside: beside(line.Raw, objects, i), Hint: hint}
+				if r.Line > 0 && o.Own == nil {
+					mention.Near = near(line.Raw, objects, r.At)
+				}
 				// "Add `a.go:41`" adds to a file; "Create `a.go:1-50`" gives a new one's length.
 				if intent == Creates && r.Line > 0 && (r.Line > 1 || r.To == 0) {
 					mention.Intent = Edits
@@ -69,8 +86,11 @@ func (o *Outline) readMentions() {
 				o.Mentions = append(o.Mentions, mention)
 			}
 			if symbol := objects[i].symbol; symbol != "" {
-				o.Names = append(o.Names, Name{symbol, line.Number, task, intent})
+				o.Names = append(o.Names, Name{symbol, line.Number, task, intent, hint})
 			}
+		}
+		if o.Own == nil {
+			o.readStrayLines(line, task, objects, first)
 		}
 	}
 }
@@ -121,6 +141,40 @@ func objectsOf(line markdown.Line, references []plan.Reference) []object {
 	}
 	takeUpTo(len(line.Raw))
 	return objects
+}
+
+// bareName matches what can only be a name in code: parseSpec, parse_spec and Parse().
+var bareName = lazy(`\b(?:[a-z]{2,}(?:[A-Z][a-z]+)+|_?[a-z]+(?:_[a-z]+)+|(?:[A-Z][a-z]+){3,})\b|\b[A-Za-z]\w+\(\)`)
+
+// withBareNames adds the names that are written without backticks.
+func withBareNames(line markdown.Line, objects []object) []object {
+	if !line.Prose() || !hasJoinedWords(line.Raw) {
+		return objects
+	}
+	text := []byte(" " + line.Raw + " ")
+	for _, o := range objects {
+		copy(text[1+o.at.Start:], strings.Repeat(" ", o.at.End-o.at.Start))
+	}
+	if !hasJoinedWords(string(text)) {
+		return objects
+	}
+	for _, at := range bareName().FindAllIndex(text, -1) {
+		if !strings.ContainsRune("/-=@#?&[", rune(text[at[0]-1])) && !strings.ContainsRune("/-=", rune(text[at[1]])) {
+			objects = append(objects, object{at: plan.Range{Start: at[0] - 1, End: at[1] - 1}, symbol: strings.TrimSuffix(string(text[at[0]:at[1]]), "()")})
+		}
+	}
+	slices.SortStableFunc(objects, func(a, b object) int { return a.at.Start - b.at.Start })
+	return objects
+}
+
+// hasJoinedWords spares most lines a regular expression.
+func hasJoinedWords(text string) bool {
+	for i := 1; i < len(text); i++ {
+		if c := text[i]; isLatin(text[i-1]) && (c == '_' || c == '(' || 'A' <= c && c <= 'Z') {
+			return true
+		}
+	}
+	return false
 }
 
 // isCompound tells a name in code from a plain word, a flag's value or a file's extension.

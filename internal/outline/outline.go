@@ -29,6 +29,8 @@ type Outline struct {
 	Mentions []Mention
 	Names    []Name
 	Commands []plan.Command
+
+	scopes func() []scope // of the lines of Body
 }
 
 // Own is what only a plan in ralplan's format has.
@@ -54,6 +56,7 @@ type Task struct {
 	Lines     markdown.Lines
 	DependsOn []Dependency
 	Criteria  []Statement // its own, not its subtasks'
+	Inferred  bool        // they were told by their place or their wording, not by a known label
 	Parent    *Task
 	Subtasks  []*Task
 
@@ -85,6 +88,7 @@ func Read(text string) (*Outline, error) {
 		return nil, err
 	}
 	o := &Outline{Lines: plan.Lines(text)}
+	o.scopes = sync.OnceValue(func() []scope { return scopesOf(o.Body) })
 	if err == nil {
 		o.readOwn(header)
 		o.Own.Edited = plan.Edited(text)

@@ -25,6 +25,9 @@ const (
 	taskBullets                    // plain bullets in a section of tasks
 	strayHeadings                  // "## 1.", with no topic
 	strayList                      // checkboxes or a numbered list under no topic
+	workSubheadings                // plain headings in a section that may hold tasks, or that each name a change and a file
+	ordinalLines                   // "First, …", "次に…"
+	fileBullets                    // plain bullets that each name a file
 	notTasks
 )
 
@@ -52,8 +55,35 @@ func rankHeading(n, above numbering, lines markdown.Lines, in scope) rank {
 		return strayHeadings
 	case n.id == "" && in.topic == tasksTopic && in.heading == in.section && topicOf(n.title) != asideTopic:
 		return plainHeadings
+	case in.topic != workTopic && in.topic != noTopic || lines[0].Level == 1 || isKnownSection(n.title):
+	case isOrdinal(n.title):
+		return workHeadings
+	case in.topic == workTopic && in.heading == in.section, namesWork(n.title) && namesFile(lines):
+		return workSubheadings
 	}
 	return notTasks
+}
+
+// labelsCriteria reports whether a section has criteria of its own, as a task does.
+func labelsCriteria(section markdown.Lines) bool {
+	for _, line := range section[1:] {
+		if line.Kind == markdown.Heading {
+			break
+		}
+		if label, _ := labelOf(line); label != "" && (topicOf(label) == criteriaTopic || isDependsLabel(label)) {
+			return true
+		}
+	}
+	return false
+}
+
+func isOrdinal(text string) bool {
+	return words().Ordinal.prefix(strings.TrimLeftFunc(fold(text[:min(len(text), maxTerm)]), isSign)) > 0
+}
+
+func isKnownSection(title string) bool {
+	title = fold(title)
+	return topicOf(title) != noTopic && weight(title) <= 2 || topicOf(title) == asideTopic || words().Background.in(title) || words().Remark.in(title) && weight(title) <= 2
 }
 
 // namesWork tells "1. Add a retry" and "2. `pay/charge.go`" from "1. Overview".
@@ -87,16 +117,18 @@ func rankLine(line markdown.Line, in topic) (numbering, rank) {
 		return numbering{}, notTasks
 	}
 	n := numberingOf(text)
-	if len(line.Marker) > 1 && (n.id == "" || n.loose && !bold && !opensWithColon(text, n)) {
+	if len(line.Marker) > 1 && (n.id == "" || n.loose && !bold && !opensWithSign(text, n)) {
 		id := line.Marker[:len(line.Marker)-1]
 		n = numbering{id: id, name: "Task " + id, title: tidyTitle(text)}
 	}
 	switch {
-	case n.unit != "" && (!n.loose || inWork || checkbox && n.unit == "t") && (bold || checkbox || line.Kind == markdown.Item && inWork && !n.loose || opensWithColon(text, n)):
+	case n.unit != "" && (!n.loose || inWork || checkbox && n.unit == "t") && (bold || checkbox || line.Kind == markdown.Item && inWork && !n.loose || opensWithSign(text, n)):
 		if in == criteriaTopic || in == asideTopic {
 			return n, notTasks
 		}
 		return n, unitLines
+	case line.Kind == markdown.Text && line.Level == 0 && n.id == "" && isOrdinal(text):
+		return n, ordinalLines
 	case line.Level > 1 || line.Kind == markdown.Text && (n.id == "" || !bold && !typedMarker().MatchString(text)):
 		return n, notTasks
 	case in == tasksTopic && (n.id != "" || checkbox):
@@ -110,13 +142,16 @@ func rankLine(line markdown.Line, in topic) (numbering, rank) {
 	case in == noTopic && (checkbox || n.id != "" && (!bold || line.Kind == markdown.Text)):
 		n.unit = ""
 		return n, strayList
+	case line.Kind == markdown.Item && in == workTopic && namesFile(markdown.Lines{line}):
+		return n, fileBullets
 	}
 	return n, notTasks
 }
 
-func opensWithColon(text string, n numbering) bool {
-	rest, _ := strings.CutPrefix(text, n.name)
-	return strings.HasPrefix(rest, ":") || strings.HasPrefix(rest, "：")
+func opensWithSign(text string, n numbering) bool {
+	_, rest, _ := strings.Cut(text, n.name)
+	// Only in English does prose go on after "Step 1 ".
+	return strings.IndexAny(strings.TrimLeft(rest, " "), ":：,，、.．)）]】—–-") == 0 || n.unit != "" && !isLatin(n.unit[0]) && strings.IndexAny(rest, " \u3000") == 0 && !isAwaited("", rest, false)
 }
 
 // lineTask returns an item with what is nested in it, or a paragraph with all
@@ -128,7 +163,7 @@ func lineTask(body markdown.Lines, i int, n numbering) markdown.Lines {
 	end := i + 1
 	for ; end < len(body) && body[end].Kind != markdown.Heading; end++ {
 		if body[end].Kind == markdown.Text {
-			if next := numberingOf(body[end].Text); next.id != "" && next.unit == n.unit {
+			if next := numberingOf(body[end].Text); next.id != "" && next.unit == n.unit || n.id == "" && isOrdinal(body[end].Text) {
 				break
 			}
 		}
@@ -136,12 +171,23 @@ func lineTask(body markdown.Lines, i int, n numbering) markdown.Lines {
 	return body[i:end]
 }
 
+// rowNumbering reads a cell, in which a letter alone is also a number.
+func rowNumbering(cell string) numbering {
+	if len(cell) == 1 {
+		cell += "."
+	}
+	return numberingOf(cell + " ")
+}
+
 func rankRow(header, cells []string, in topic) (numbering, rank) {
 	if len(cells) < 2 || len(header) < 2 || in != tasksTopic && in != workTopic && in != noTopic {
 		return numbering{}, notTasks
 	}
-	n := numberingOf(cells[0] + " ")
+	n := rowNumbering(cells[0])
 	ofTasks := words().Unit.is(header[0]) || words().Unit.is(header[1])
+	if n.id == "" && words().Unit.is(header[0]) && weight(cells[0]) > 0 {
+		return n, workList
+	}
 	if n.id == "" || in != tasksTopic && !ofTasks && (n.unit == "" || n.loose) {
 		return n, notTasks
 	}

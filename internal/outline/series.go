@@ -46,6 +46,12 @@ func (s *series) holder(line int) *Task {
 func findSeries(body markdown.Lines, scopes []scope) []*series {
 	var all []*series
 	byKey := map[seriesKey]*series{}
+	overTasks := map[int]int{} // how many subheadings of a heading have criteria; the others are likely tasks too
+	for i, line := range body {
+		if line.Kind == markdown.Heading && line.Level > 1 && scopes[i].topic == noTopic && labelsCriteria(body[i:]) {
+			overTasks[scopes[i].heading]++
+		}
+	}
 	var table []string // the folded header of the table being read
 	for i, line := range body {
 		var n numbering
@@ -59,6 +65,9 @@ func findSeries(body markdown.Lines, scopes []scope) []*series {
 				above = numberingOf(body[at].Text)
 			}
 			key.rank = rankHeading(n, above, lines, scopes[i])
+			if peers := overTasks[scopes[i].heading]; key.rank == notTasks && scopes[i].topic == noTopic && (peers > 0 && line.Level > 2 || peers > 1 && namesFile(lines)) && !isKnownSection(n.title) {
+				key.rank = workSubheadings
+			}
 		case markdown.Item, markdown.Text:
 			n, key.rank = rankLine(line, scopes[i].topic)
 			if key.rank != notTasks {
@@ -91,7 +100,7 @@ func findSeries(body markdown.Lines, scopes []scope) []*series {
 	}
 	// A title such as "Phase 2: Billing" names the plan, not a task in it.
 	all = slices.DeleteFunc(all, func(s *series) bool {
-		return s.kind == markdown.Heading && len(s.tasks) == 1 && (s.level == 1 || s.rank == strayHeadings)
+		return s.kind == markdown.Heading && len(s.tasks) == 1 && (s.level == 1 || s.rank == strayHeadings) || s.rank >= workSubheadings && len(s.tasks) == 1
 	})
 	sizes := map[*series]int{}
 	for _, s := range all {

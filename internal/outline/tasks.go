@@ -29,7 +29,7 @@ func (o *Outline) readTasks(scopes []scope) {
 		}
 	}
 	for _, s := range all {
-		if s == top || s.unit == "" && !strings.ContainsAny(s.tasks[0].ID, ".-") {
+		if s == top || (s.unit == "" || s.unit == top.unit && s.kind == markdown.Text) && !strings.ContainsAny(s.tasks[0].ID, ".-") {
 			continue
 		}
 		for _, task := range s.tasks {
@@ -39,6 +39,30 @@ func (o *Outline) readTasks(scopes []scope) {
 		}
 	}
 	o.Tasks = withoutRepeats(top.tasks)
+	endLastParagraph(o.Tasks)
+}
+
+// endLastParagraph stops a last task that is no heading or item, and so has no
+// end of its own, at a label for the whole plan: one that no other task has.
+func endLastParagraph(tasks []*Task) {
+	last := tasks[len(tasks)-1]
+	if len(tasks) == 1 || last.Lines[0].Kind != markdown.Text || len(last.Subtasks) > 0 {
+		return
+	}
+	shared := map[string]bool{}
+	for _, task := range tasks[:len(tasks)-1] {
+		for _, line := range task.Lines {
+			label, _ := labelOf(line)
+			shared[fold(label)] = true
+		}
+	}
+	for i, line := range last.Lines[1:] {
+		label, value := labelOf(line)
+		if line.Kind == markdown.Text && last.Lines[i].Kind == markdown.Blank && label != "" && !shared[fold(label)] && (value == "" || topicOf(label) == verificationTopic) {
+			last.Lines = last.Lines[:i+1]
+			return
+		}
+	}
 }
 
 // overlapsLast keeps a parent's subtasks to one run down the page.

@@ -17,14 +17,18 @@ var vocabularyFile []byte
 
 // vocabulary is explained in vocabulary.toml.
 type vocabulary struct {
-	Unit                                             terms
-	LooseUnit                                        terms `toml:"loose_unit"`
-	Aside, Criteria, Verification, Tasks, Goal, Work terms
-	Depends, Joiner                                  terms
-	Create, Edit, Touch, Remove, Move, Use           terms
-	Link, Inside, Negation, Failure, Handling        terms
-	Wish, Quality, Filler, Measure                   terms
-	Placeholder, Blank, Progress, Lookalike          terms
+	Unit                                                             terms
+	LooseUnit                                                        terms `toml:"loose_unit"`
+	Aside, Criteria, Verification, Tasks, Goal, Work                 terms
+	Unsettled, Background, Outcome, Remark, Finished, Observe        terms
+	Depends, Order, Leads, Awaits, Awaited, Relies, Sooner, Particle terms
+	Ordinal, Joiner                                                  terms
+	Create, Add, Edit, Touch, Remove, Move, Use                      terms
+	Link, Inside, Place, Source, Negation                            terms
+	Failure, Trouble, Denial, Supposition, Condition, Reaction       terms
+	Later, Decide                                                    terms
+	Wish, Wanting, Quality, Filler, Measure                          terms
+	Placeholder, Blank, Progress, Lookalike                          terms
 }
 
 var words = sync.OnceValue(func() *vocabulary {
@@ -83,11 +87,17 @@ func (t terms) find(s string) (start, end int) {
 		if t.byFirst[s[i]] == nil || i > 0 && isLatin(s[i]) && isLatin(s[i-1]) {
 			continue
 		}
-		if length := t.prefix(s[i:]); length > 0 && words().Lookalike.prefix(s[i:]) == 0 {
+		if length := t.prefix(s[i:]); length > 0 && !inLookalike(s, i) {
 			return i, i + length
 		}
 	}
 	return -1, -1
+}
+
+// inLookalike reports whether a lookalike starts at i, or one character of a script without spaces before.
+func inLookalike(s string, i int) bool {
+	const wide = len("一")
+	return words().Lookalike.prefix(s[i:]) > 0 || i >= wide && words().Lookalike.prefix(s[i-wide:]) > wide
 }
 
 func (t terms) in(s string) bool {
@@ -96,6 +106,28 @@ func (t terms) in(s string) bool {
 }
 
 func (t terms) is(s string) bool { return s != "" && t.prefix(s) == len(s) }
+
+// count returns how many terms stand in s.
+func (t terms) count(s string) int {
+	total := 0
+	for start, end := t.find(s); start >= 0; start, end = t.find(s) {
+		total, s = total+1, s[end:]
+	}
+	return total
+}
+
+// ends reports whether a term is the last word of s.
+func (t terms) ends(s string) bool {
+	s = strings.TrimRightFunc(s, isSign)
+	for i := max(0, len(s)-maxTerm); i < len(s); i++ {
+		if (i == 0 || !isLatin(s[i]) || !isLatin(s[i-1])) && t.is(s[i:]) {
+			return true
+		}
+	}
+	return false
+}
+
+const maxTerm = 24 // bytes
 
 // strip returns s with a space for each term.
 func (t terms) strip(s string) string {
@@ -120,4 +152,21 @@ func weight(s string) int {
 		}
 	}
 	return total
+}
+
+// sentences splits text after each full stop and semicolon, but not at the dot in "a.go".
+func sentences(text string) []string {
+	var all []string
+	start := 0
+	for i, r := range text {
+		if end := i + utf8.RuneLen(r); r == '。' || r == '；' || (r == '.' || r == ';') && strings.HasPrefix(text[end:], " ") {
+			all, start = append(all, text[start:end]), end
+		}
+	}
+	return append(all, text[start:])
+}
+
+// containsAny is how most lines are spared a regular expression.
+func containsAny(text string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }
