@@ -85,7 +85,8 @@ func (p *pass) ignored(missing []cited) map[string]bool {
 // hint is the first place where a plan shows a file without saying what becomes of it.
 type hint struct {
 	row  int
-	task *outline.Task // nil in a block of code, such as a tree of files, beside a word of making, and in a plan with no tasks
+	adds bool          // its line adds something, which may be the file
+	task *outline.Task // nil in a block of code, such as a tree of files, and in a plan with no tasks
 }
 
 func (h hint) mayPrecede(c cited) bool { return h.task == nil || h.row < c.Row && h.task != c.Task }
@@ -95,9 +96,9 @@ func (p *pass) perhapsCreated() map[string]hint {
 	hints := map[string]hint{}
 	for _, m := range slices.Backward(p.Mentions) {
 		if (m.Task != nil || p.Tasks == nil) && m.Line == 0 && m.Intent == outline.Unsaid {
-			hints[baseName(m.Path)] = hint{m.Row, m.Task}
+			hints[baseName(m.Path)] = hint{row: m.Row, task: m.Task}
 			if m.Hint != outline.Plain && outline.SpeaksOfCreating(p.Lines[m.Row-1].Text) {
-				hints[baseName(m.Path)] = hint{}
+				hints[baseName(m.Path)] = hint{row: m.Row, adds: true}
 			}
 		}
 	}

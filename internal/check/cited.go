@@ -21,8 +21,7 @@ func (p *pass) resolveMentions() []cited {
 	created := map[string][]*outline.Mention{}
 	for i, m := range p.Mentions {
 		// In prose, "add" and "split" are also said of a file that is there.
-		made := m.Intent == outline.Creates || m.Intent == outline.Unsaid && m.Line == 0 && m.Task != nil && !m.Listed && (m.Hint == outline.MaybeNew || m.Hint == outline.MadeIn) && p.tree.resolve(m.Path) == nil
-		if made && (m.Listed || p.Own == nil && !slices.Contains(p.tree.resolve(m.Path), m.Path)) {
+		if (m.Intent == outline.Creates || p.seemsNew(m)) && (m.Listed || p.Own == nil && !slices.Contains(p.tree.resolve(m.Path), m.Path)) {
 			name := baseName(m.Path)
 			if len(created[name]) < maxNeighbours {
 				created[name] = append(created[name], &p.Mentions[i])
@@ -48,6 +47,14 @@ func (p *pass) resolveMentions() []cited {
 		all[i] = c
 	}
 	return all
+}
+
+// seemsNew reports whether a task speaks of making something beside a file that is not there.
+func (p *pass) seemsNew(m outline.Mention) bool {
+	if m.Intent != outline.Unsaid || m.Line > 0 || m.Task == nil || m.Listed || p.tree.resolve(m.Path) != nil {
+		return false
+	}
+	return m.Hint == outline.MaybeNew || m.Hint == outline.MadeIn
 }
 
 // maxMeanings is how many files a short path can mean and still be verified.

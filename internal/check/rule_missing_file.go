@@ -42,7 +42,7 @@ var missingFile = Rule{
 			case p.Own == nil && p.isStranger(c):
 				strangers, firstRow = append(strangers, c.Path), cmp.Or(firstRow, c.Row)
 			default:
-				doubt := c.Line == 0 && (c.Intent != outline.Edits || p.Own != nil || !c.Quoted && !isDeep(c.Path) || hinted && hint.mayPrecede(c))
+				doubt := hint.adds && p.Own == nil && c.Row > hint.row || c.Line == 0 && (c.Intent != outline.Edits || p.Own != nil || !c.Quoted && !isDeep(c.Path) || hinted && hint.mayPrecede(c))
 				p.report(certainIf(!doubt), c.Row, c.Path+" does not exist", p.tree.suggest(c.Path, "correct the path, or say which task creates it"))
 			}
 		}

@@ -10,8 +10,8 @@ import (
 
 var checkRunner = lazy(`^(?:\$ )?(?:cd \S+ && )?(?:[A-Z_]+=\S* )*(?:(?:pytest|tox)$|(?:make|npm|pnpm|yarn|bun|go|cargo|pytest|tox|python3?|uv|npx|nix|mvn|gradle|bazel|just|rake|bundle|mix|deno|dotnet|swift|flutter|curl|\./\S+) \S)`)
 
-// bareCommand matches what is a command even without backticks. In English, "make" needs "run" before it.
-var bareCommand = lazy(`\b((?:npm|pnpm|yarn|bun) run [\w:-]*\w|(?:go|cargo|npm|pnpm|yarn) test\b|pytest\b)|(?:[Rr]un |[\x{3000}-\x{ffff}] ?)(make [a-z][\w-]*)|\b(make [a-z][\w-]*)(?: ?[\x{3000}-\x{ffff}]| passes| is green)`)
+// bareCommand matches what is a command even without backticks. In English, "make" is mostly a verb.
+var bareCommand = lazy(`\b((?:npm|pnpm|yarn|bun) run [\w:-]*\w|(?:go|cargo|npm|pnpm|yarn) test\b|pytest\b)|(?:[Rr]un |[\x{3000}-\x{ffff}] ?)(make [a-z][\w-]*)|\b(make [a-z][\w-]*)(?: ?[\x{3000}-\x{ffff}]| passes| is green)|\b(make (?:test|lint|check))\b`)
 
 // commandsOf returns the lines and spans of code that start a build tool.
 func commandsOf(body markdown.Lines) []plan.Command {
@@ -35,7 +35,7 @@ func commandsOf(body markdown.Lines) []plan.Command {
 			}
 			if text := markdown.WithoutCode(line.Text); containsAny(text, "make ", " run ", "test") {
 				for _, match := range bareCommand().FindAllStringSubmatch(text, -1) {
-					add(line, match[1]+match[2]+match[3])
+					add(line, strings.Join(match[1:], ""))
 				}
 			}
 		}

@@ -36,8 +36,8 @@ func leadingTasks(value string) (all []numbering, runsOn bool) {
 		if !found {
 			number := taskNumber().FindString(rest)
 			if number == "" || !strings.ContainsAny(number, "0123456789") {
-				prose := words().Particle.strip(words().Awaited.strip(firstClause(rest)))
-				return all, weight(prose) > 1 && strings.IndexFunc(rest, isSign) != 0
+				clause := firstClause(rest)
+				return all, weight(clause) > 1 && weight(words().Particle.strip(words().Completed.strip(clause))) > 0 && strings.IndexFunc(rest, isSign) != 0
 			}
 			if n = (numbering{id: canonicalID(number), name: number}); len(all) > 0 && !all[len(all)-1].loose {
 				n.unit = all[len(all)-1].unit

@@ -38,6 +38,7 @@ func (o *Outline) readForeign() {
 				header = markdown.Cells(line.Text)
 			} else {
 				r.row(line, header)
+				r.label(i)
 			}
 		default:
 		}
@@ -195,8 +196,10 @@ func (r foreignReader) row(line markdown.Line, header []string) {
 		case i == 0 || weight(cell) == 0:
 		case isDependsLabel(header[i]):
 			r.depend(task, line.Number, cell)
-		case about == criteriaTopic || about == verificationTopic || words().Outcome.in(fold(header[i])):
+		case about == criteriaTopic || about == verificationTopic:
 			task.Criteria = append(task.Criteria, Statement{line.Number, cell})
+		case words().Outcome.in(fold(header[i])):
+			task.Criteria, task.Inferred = append(task.Criteria, Statement{line.Number, cell}), true
 		}
 	}
 }

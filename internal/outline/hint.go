@@ -24,7 +24,8 @@ func hintOf(line string, objects []object, i int) Hint {
 	if v.Negation.in(before[strings.LastIndexByte(before, ',')+1:]) || v.Negation.in(after[:min(len(firstClause(after)), maxTerm)]) {
 		return Hedged
 	}
-	calledNew := v.Create.in(before[max(0, len(before)-maxTerm/2):]) && !v.Inside.ends(before) && !strings.HasSuffix(before, " to ")
+	calledNew := v.Create.in(before[max(0, len(before)-maxTerm/2):]) && !v.Inside.ends(before) && !strings.HasSuffix(before, " to ") ||
+		v.Create.prefix(strings.TrimLeftFunc(next[v.Source.prefix(next):], isSign)) > 0
 	placed := v.Inside.ends(before) || strings.HasSuffix(before, " to ") || v.Place.prefix(next) > 0
 	source := v.Source.ends(before) || v.Source.prefix(next) > 0 && !isLatin(next[0])
 	// "Add a new field to …" makes the field, and "… to a new …" the file.
@@ -38,7 +39,7 @@ func hintOf(line string, objects []object, i int) Hint {
 		return MaybeNew
 	case placed && makes && isFile:
 		return MadeIn
-	case placed, isFile && v.Add.in(after) && weight(v.Add.strip(firstClause(after))) > 1 && !brings(before):
+	case placed, isFile && v.Add.in(firstClause(after)) && weight(v.Add.strip(firstClause(after))) > 1 && !brings(before):
 		return Within
 	case makes || v.Add.in(before) || !isFile && v.Add.in(after):
 		return MaybeNew

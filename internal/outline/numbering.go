@@ -27,7 +27,7 @@ var (
 	taskNumber    = lazy(`^(?:\d{1,4}(?:[.-]\d{1,3})*[a-z]?\b|[ivx]{2,4}\b|[a-z](?:[.-]?\d{1,3})*\b|[一二三四五六七八九十零]{1,3})`)
 	sectionNumber = lazy(`^(?:(\d{1,3}(?:[.-]\d{1,3})*[a-z]?)(?:[.):、\]】]|\s)|([a-z]\d{0,2})[.):]\s|([一二三四五六七八九十]{1,3})[、.)]|([①-⑳]))\s*`)
 	// What people type for a list, and markdown does not take for one.
-	typedMarker = lazy(`^(?:[(（]?(?:[0-9０-９]{1,2}|[一二三四五六七八九十]{1,3})[、)）．]|\d{1,2}\.[^\d\s]|[①-⑳])`)
+	typedMarker = lazy(`^(?:[(（]?(?:[0-9０-９]{1,2}|[一二三四五六七八九十]{1,3})[、)）．]|\d{1,2}\.[^\d\s]|[①-⑳]|[a-h][.)] )`)
 )
 
 // maxTitle is as much of a line as makes a title.

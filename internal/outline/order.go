@@ -42,11 +42,15 @@ func runsIn(text string, bare bool) []run {
 	return runs
 }
 
-// standsForTask tells "after 2)" and "(needs 2)" from "after 2 attempts".
+// standsForTask tells "after 2)", "(needs 2)" and "2 の後" from "after 2 attempts".
 func standsForTask(text string, i int) bool {
-	rest := strings.TrimLeft(text[i:], "0123456789")
-	ends := rest == "" || strings.ContainsAny(rest[:1], ")]") || rest == "." || strings.HasPrefix(rest, ". ") || words().Awaited.prefix(strings.TrimPrefix(rest, " ")) > 0 && rest[0] == ' '
-	return ends && words().Awaits.ends(text[:i])
+	v, rest := words(), strings.TrimLeft(text[i:], "0123456789.")
+	next := strings.TrimLeft(rest, " )")
+	if particle := v.Particle.prefix(next); particle > 0 {
+		return v.Awaits.ends(text[:i]) || v.Awaited.prefix(strings.TrimLeft(next[particle:], " ")) > 0 && !v.Denial.in(firstClause(next)) && len(text[i:])-len(rest) == 1
+	}
+	ends := next == "" || text[len(text)-len(rest)-1] == '.' || strings.IndexAny(rest, ")]。") == 0 || v.Awaited.prefix(next) > 0
+	return ends && v.Awaits.ends(text[:i])
 }
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }

@@ -56,7 +56,7 @@ type Task struct {
 	Lines     markdown.Lines
 	DependsOn []Dependency
 	Criteria  []Statement // its own, not its subtasks'
-	Inferred  bool        // they were told by their place or their wording, not by a known label
+	Inferred  bool        // it or its criteria were told by place or wording, not by a number or a known label
 	Parent    *Task
 	Subtasks  []*Task
 

@@ -9,6 +9,8 @@ import (
 var (
 	// Marks that need no language, and the capitals that programmers leave in any.
 	blankMark = lazy(`\?\?|？？|_{3,}|[○◯〇△×]{2}|\b(?:TODO|FIXME|XXX?|xxx+)\b|[:：]\**\s*<(?:[\pL -]{3,}|\p{Han}+|\p{Hangul}+)>|[(（]\s*[?？]\s*[)）]|[:：]\**\s*(?:[?？]|…+|\.{3})\s*$`)
+	// "Label: to be supplied by design".
+	toBeDone = lazy(`(?:^|[:(|\[])[\s*_]*(to be [a-z]+(?:ed|en))(?:[^a-z ]|$| by| later)`)
 	// "a.go:12 TODO" points at a comment.
 	citedBefore = lazy(`:\d+$`)
 	// "<name of the flag here>" and "[insert limit]".
@@ -32,8 +34,9 @@ func Placeholder(line markdown.Line) (found string, alone bool) {
 	value, _ = markdown.CutCheckbox(value)
 	v := words()
 	bare := strings.TrimFunc(fold(value), isSign)
-	if v.Placeholder.is(bare) || v.Blank.is(bare) && line.Kind != markdown.Heading && !isCaption(fold(value)) {
-		return strings.ToUpper(bare), !strings.Contains(value, "`")
+	// In a table, TODO is most often a state.
+	if v.Placeholder.is(bare) || v.Blank.is(bare) && line.Kind != markdown.Heading && line.Kind != markdown.Row && !isCaption(fold(value)) {
+		return strings.ToUpper(bare), !strings.Contains(value, "`") && line.Kind != markdown.Row
 	}
 	if found := putOff(plainWords(line.Text)); found != "" {
 		return strings.ToUpper(found), false
@@ -47,7 +50,7 @@ func putOff(text string) string {
 	if strings.ContainsAny(text, "([<{【") {
 		text = strings.NewReplacer("【", "[", "】", "]").Replace(text)
 		for _, aside := range brackets().FindAllString(text, -1) {
-			if inner := aside[1 : len(aside)-1]; v.Blank.is(inner) {
+			if inner := aside[1 : len(aside)-1]; v.Blank.is(inner) || weight(inner) <= 3 && inner != "" && !isLatin(inner[0]) && v.Someday.prefix(inner) > 0 && !inLookalike(inner, 0) {
 				return inner
 			}
 		}
@@ -60,6 +63,16 @@ func putOff(text string) string {
 			return ""
 		}
 		return text[start:end]
+	}
+	if strings.Contains(text, "to be ") {
+		if match := toBeDone().FindStringSubmatch(text); match != nil {
+			return match[1]
+		}
+	}
+	if v.Someday.ends(text) && !containsAny(text, "待", " or ", "|") {
+		if last := (Statement{Text: text}).Conclusion().Text; weight(last) <= 5 {
+			return last
+		}
 	}
 	if !v.Decide.in(text) {
 		return ""

@@ -91,7 +91,7 @@ func (r foreignReader) inferCriteria() {
 				}
 			}
 		}
-		task.Inferred = len(task.Criteria) > 0
+		task.Inferred = task.Inferred || len(task.Criteria) > 0
 	}
 }
 

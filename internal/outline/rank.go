@@ -2,6 +2,7 @@ package outline
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"ralplan/internal/markdown"
@@ -62,6 +63,22 @@ func rankHeading(n, above numbering, lines markdown.Lines, in scope) rank {
 		return workSubheadings
 	}
 	return notTasks
+}
+
+// taskSigns is 2 for a section with criteria, and 1 for a numbered subsection that opens by changing a file.
+func taskSigns(section markdown.Lines) int {
+	switch {
+	case labelsCriteria(section):
+		return 2
+	case section[0].Level > 2 && numberingOf(section[0].Text).id != "" && slices.ContainsFunc(section[:min(len(section), 3)], changesFile):
+		return 1
+	}
+	return 0
+}
+
+func changesFile(line markdown.Line) bool {
+	intent, _ := verbOf(plainWords(line.Text))
+	return intent != Unsaid && namesFile(markdown.Lines{line})
 }
 
 // labelsCriteria reports whether a section has criteria of its own, as a task does.

@@ -46,10 +46,10 @@ func (s *series) holder(line int) *Task {
 func findSeries(body markdown.Lines, scopes []scope) []*series {
 	var all []*series
 	byKey := map[seriesKey]*series{}
-	overTasks := map[int]int{} // how many subheadings of a heading have criteria; the others are likely tasks too
+	overTasks := map[int]int{} // how much the subheadings of a heading look like tasks; the others are likely tasks too
 	for i, line := range body {
-		if line.Kind == markdown.Heading && line.Level > 1 && scopes[i].topic == noTopic && labelsCriteria(body[i:]) {
-			overTasks[scopes[i].heading]++
+		if line.Kind == markdown.Heading && line.Level > 1 && scopes[i].topic == noTopic {
+			overTasks[scopes[i].heading] += taskSigns(body.Under(i))
 		}
 	}
 	var table []string // the folded header of the table being read
@@ -65,7 +65,7 @@ func findSeries(body markdown.Lines, scopes []scope) []*series {
 				above = numberingOf(body[at].Text)
 			}
 			key.rank = rankHeading(n, above, lines, scopes[i])
-			if peers := overTasks[scopes[i].heading]; key.rank == notTasks && scopes[i].topic == noTopic && (peers > 0 && line.Level > 2 || peers > 1 && namesFile(lines)) && !isKnownSection(n.title) {
+			if peers := overTasks[scopes[i].heading]; key.rank == notTasks && scopes[i].topic == noTopic && (peers >= 2 && line.Level > 2 || peers >= 4 && namesFile(lines)) && !isKnownSection(n.title) {
 				key.rank = workSubheadings
 			}
 		case markdown.Item, markdown.Text:

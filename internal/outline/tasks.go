@@ -40,6 +40,9 @@ func (o *Outline) readTasks(scopes []scope) {
 	}
 	o.Tasks = withoutRepeats(top.tasks)
 	endLastParagraph(o.Tasks)
+	for _, task := range o.Tasks {
+		task.Inferred = top.rank >= workSubheadings
+	}
 }
 
 // endLastParagraph stops a last task that is no heading or item, and so has no

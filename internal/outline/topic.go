@@ -44,8 +44,13 @@ func topicOf(name string) topic {
 	return noTopic
 }
 
-// labelOf splits "**Goal:** text" or "Goal: text" into the label and the text.
+// labelOf splits "**Goal:** text", "Goal: text" or a row of two cells into the label and the text.
 func labelOf(line markdown.Line) (label, value string) {
+	if line.Kind == markdown.Row {
+		if cells := markdown.Cells(line.Text); len(cells) == 2 && weight(cells[0]) <= 3 && weight(cells[1]) > 0 && !strings.Contains(cells[0], "`") {
+			return strings.Trim(cells[0], "*_:： "), cells[1]
+		}
+	}
 	if line.Kind != markdown.Item && line.Kind != markdown.Text {
 		return "", ""
 	}
@@ -69,6 +74,9 @@ func labelled(lines markdown.Lines, i int) markdown.Lines {
 	head := lines[i]
 	if head.Kind == markdown.Item {
 		return lines.Under(i)
+	}
+	if head.Kind == markdown.Row {
+		return lines[i : i+1]
 	}
 	_, value := labelOf(head)
 	end, filled := i+1, value != ""

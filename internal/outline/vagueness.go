@@ -34,7 +34,7 @@ func (s Statement) Vagueness() Vagueness {
 		return Unmeasured
 	case wishes > 0 && qualities > 0 && (plain && rest <= 12 || rest <= 3), qualities > 1 && rest <= 6*qualities:
 		return Wordy
-	case plain && rest <= 6, wishes > 0 && rest <= 8 && v.Measure.count(text) < 2 && !strings.Contains(s.Text, "`"), wishes > 0 && qualities > 0 && rest <= 14, rest <= 2:
+	case plain && rest <= 6, wishes > 0 && rest <= 8 && v.Measure.count(text) < 2 && !strings.Contains(s.Text, "`"), wishes > 0 && rest <= 14 && (qualities > 0 || plain && v.Wanting.in(text)), rest <= 2:
 		return Loose
 	}
 	return Concrete

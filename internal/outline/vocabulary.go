@@ -17,18 +17,18 @@ var vocabularyFile []byte
 
 // vocabulary is explained in vocabulary.toml.
 type vocabulary struct {
-	Unit                                                             terms
-	LooseUnit                                                        terms `toml:"loose_unit"`
-	Aside, Criteria, Verification, Tasks, Goal, Work                 terms
-	Unsettled, Background, Outcome, Remark, Finished, Observe        terms
-	Depends, Order, Leads, Awaits, Awaited, Relies, Sooner, Particle terms
-	Ordinal, Joiner                                                  terms
-	Create, Add, Edit, Touch, Remove, Move, Use                      terms
-	Link, Inside, Place, Source, Negation                            terms
-	Failure, Trouble, Denial, Supposition, Condition, Reaction       terms
-	Later, Decide                                                    terms
-	Wish, Wanting, Quality, Filler, Measure                          terms
-	Placeholder, Blank, Progress, Lookalike                          terms
+	Unit                                                                        terms
+	LooseUnit                                                                   terms `toml:"loose_unit"`
+	Aside, Criteria, Verification, Tasks, Goal, Work                            terms
+	Unsettled, Background, Outcome, Remark, Finished, Observe                   terms
+	Depends, Order, Leads, Awaits, Awaited, Completed, Relies, Sooner, Particle terms
+	Ordinal, Joiner                                                             terms
+	Create, Add, Edit, Touch, Remove, Move, Use                                 terms
+	Link, Inside, Place, Source, Negation                                       terms
+	Failure, Trouble, Denial, Supposition, Condition, Reaction                  terms
+	Later, Someday, Decide                                                      terms
+	Wish, Wanting, Quality, Filler, Measure                                     terms
+	Placeholder, Blank, Progress, Lookalike                                     terms
 }
 
 var words = sync.OnceValue(func() *vocabulary {
