@@ -97,7 +97,7 @@ func (p *pass) perhapsCreated() map[string]hint {
 	for _, m := range slices.Backward(p.Mentions) {
 		if (m.Task != nil || p.Tasks == nil) && m.Line == 0 && m.Intent == outline.Unsaid {
 			hints[baseName(m.Path)] = hint{row: m.Row, task: m.Task}
-			if m.Hint != outline.Plain && outline.SpeaksOfCreating(p.Lines[m.Row-1].Text) {
+			if m.Hint != outline.Plain && m.Adds {
 				hints[baseName(m.Path)] = hint{row: m.Row, adds: true}
 			}
 		}

@@ -11,7 +11,7 @@ import (
 
 var missingFile = Rule{
 	Name: "missing-file",
-	Doc:  "The plan edits a file, or cites a line of one, that does not exist and that no task creates.",
+	Doc:  "The plan edits, cites or relies on a file that does not exist and that no task creates.",
 	run: func(p *pass) {
 		var missing, mentioned []cited
 		for _, c := range p.cited() {
@@ -42,8 +42,9 @@ var missingFile = Rule{
 			case p.Own == nil && p.isStranger(c):
 				strangers, firstRow = append(strangers, c.Path), cmp.Or(firstRow, c.Row)
 			default:
-				doubt := hint.adds && p.Own == nil && c.Row > hint.row || c.Line == 0 && (c.Intent != outline.Edits || p.Own != nil || !c.Quoted && !isDeep(c.Path) || hinted && hint.mayPrecede(c))
-				p.report(certainIf(!doubt), c.Row, c.Path+" does not exist", p.tree.suggest(c.Path, "correct the path, or say which task creates it"))
+				added := hint.adds && p.Own == nil && c.Row > hint.row
+				doubt := c.Line == 0 && (c.Intent != outline.Edits || p.Own != nil || !c.Quoted && !isDeep(c.Path) || hinted && hint.mayPrecede(c))
+				p.report(certainIf(!added && !doubt), c.Row, c.Path+" does not exist", p.tree.suggest(c.Path, "correct the path, or say which task creates it"))
 			}
 		}
 		if len(strangers) > 0 {
@@ -75,7 +76,7 @@ const maxGuesses = 3
 func (p *pass) unexplained(mentioned []cited) []cited {
 	unsettled, mayBeNew := p.Unsettled(), map[string]bool{}
 	for _, c := range mentioned {
-		if c.Hint >= outline.MadeIn || c.Task != nil && isTest(c.Path) && outline.SpeaksOfCreating(p.Lines[c.Row-1].Text+" "+c.Task.Title) {
+		if c.Hint >= outline.MadeIn || c.Task != nil && isTest(c.Path) && c.amidAdding() {
 			mayBeNew[baseName(c.Path)] = true
 		}
 	}
@@ -98,7 +99,7 @@ func (p *pass) unexplained(mentioned []cited) []cited {
 // misspelt reports whether a task names a missing file whose name is close to that of
 // one in the same folder. With a word more, such as "test", it is more likely new.
 func (p *pass) misspelt(c cited) bool {
-	if c.Task == nil || !isDeep(c.Path) || c.Hint == outline.MaybeNew || p.Own != nil && outline.SpeaksOfCreating(p.Lines[c.Row-1].Text+" "+c.Task.Title) {
+	if c.Task == nil || !isDeep(c.Path) || c.Hint == outline.MaybeNew || p.Own != nil && c.amidAdding() {
 		return false
 	}
 	near, found := p.tree.nearest(c.Path)
@@ -113,6 +114,9 @@ func (p *pass) belongsHere(c cited) bool {
 	}
 	return c.Task != nil && !p.isStranger(c)
 }
+
+// amidAdding reports whether the line, or the title of its task, makes or adds something.
+func (c cited) amidAdding() bool { return c.Adds || outline.SpeaksOfCreating(c.Task.Title) }
 
 func isTest(written string) bool {
 	return slices.ContainsFunc(wordsOf(path.Base(written)), func(word string) bool { return word == "test" || word == "spec" }) ||

@@ -13,6 +13,7 @@ type source struct {
 	path     string
 	squeezed []string
 	names    []string
+	defined  map[string][]int
 }
 
 // squeeze is the form in which anchors are compared: spacing and letter case do not count.
@@ -73,13 +74,16 @@ func (s *source) definitions(name string) []int {
 	if name == "" || !repo.IsCode(s.path) {
 		return nil
 	}
-	var found []int
-	for n := 1; n <= s.Len(); n++ {
-		if s.defines(n, name) {
-			found = append(found, n)
+	if _, known := s.defined[name]; !known {
+		var found []int
+		for n := 1; n <= s.Len(); n++ {
+			if s.defines(n, name) {
+				found = append(found, n)
+			}
 		}
+		s.defined[name] = slices.Clip(found)
 	}
-	return found
+	return s.defined[name]
 }
 
 // definesFar reports whether name is defined once, and further from line n than "around" can mean.

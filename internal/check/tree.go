@@ -158,7 +158,7 @@ func (t *tree) source(file string) *source {
 	s, known := t.sources[file]
 	if !known {
 		if content, err := t.repo.Text(file); err == nil {
-			s = &source{Text: content, path: file}
+			s = &source{Text: content, path: file, defined: map[string][]int{}}
 		}
 		t.sources[file] = s
 	}

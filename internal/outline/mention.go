@@ -19,6 +19,7 @@ type Mention struct {
 	Near    string // the same, with other words between
 	Guessed bool   // its line is given elsewhere in the text, and may be another file's
 	Hint    Hint
+	Adds    bool // its line makes or adds something
 }
 
 // Name is a place where a plan names a symbol.
@@ -66,7 +67,7 @@ func (o *Outline) readMentions() {
 		if o.Own == nil {
 			objects = withBareNames(line, objects)
 		}
-		first := len(o.Mentions)
+		first, adds := len(o.Mentions), len(references) > 0 && SpeaksOfCreating(line.Text)
 		intents := above.intents(line, objects)
 		for i, intent := range intents {
 			hint := hintOf(line.Raw, objects, i)
@@ -75,7 +76,7 @@ func (o *Outline) readMentions() {
 				intent = Unsaid
 			}
 			if r := objects[i].reference; r != nil {
-				mention := Mention{Reference: *r, Row: line.Number, Task: task, Intent: intent, Beside: beside(line.Raw, objects, i), Hint: hint}
+				mention := Mention{Reference: *r, Row: line.Number, Task: task, Intent: intent, Beside: beside(line.Raw, objects, i), Hint: hint, Adds: adds}
 				if r.Line > 0 && o.Own == nil {
 					mention.Near = near(line.Raw, objects, r.At)
 				}

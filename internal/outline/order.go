@@ -44,6 +44,7 @@ func runsIn(text string, bare bool) []run {
 
 // standsForTask tells "after 2)", "(needs 2)" and "2 の後" from "after 2 attempts".
 func standsForTask(text string, i int) bool {
+	text = text[:min(len(text), i+2*maxTerm)]
 	v, rest := words(), strings.TrimLeft(text[i:], "0123456789.")
 	next := strings.TrimLeft(rest, " )")
 	if particle := v.Particle.prefix(next); particle > 0 {

@@ -72,6 +72,9 @@ func (o *Outline) fileOf(text string, at plan.Range, inLine []Mention, task *Tas
 
 // near returns the one symbol of a line, if it stands a few words from a place and in the same sentence.
 func near(line string, objects []object, at plan.Range) string {
+	if len(objects) > maxRuns {
+		return ""
+	}
 	symbol := ""
 	for _, o := range objects {
 		start, end := min(o.at.End, at.End), max(o.at.Start, at.Start)
