@@ -25,7 +25,7 @@ var unknownSymbol = Rule{
 			// What a plan uses may be a library's, and what it removes may be gone already, so that takes a near match, or few such names.
 			near, ok := p.nearestSymbol(name.Name, around)
 			switch message := markdown.InlineCode(name.Name) + " is nowhere in the repository"; {
-			case name.Intent == outline.Unsaid && !few:
+			case name.Intent == outline.Unsaid && !few && name.Hint != outline.Within:
 			case ok:
 				p.report(Warning, name.Row, message, "did you mean "+markdown.InlineCode(near)+"?")
 			case name.Intent == outline.Edits || few && !strings.Contains(p.Lines[name.Row-1].Text, "."+name.Name):
