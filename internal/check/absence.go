@@ -9,6 +9,7 @@ import (
 	"ralplan/internal/markdown"
 	"ralplan/internal/outline"
 	"ralplan/internal/repo"
+	"ralplan/internal/text"
 )
 
 // This file holds the innocent reasons for which a path is not in the repository.
@@ -45,8 +46,8 @@ func (t *tree) hasExtension(written string) bool {
 }
 
 var (
-	libraryName = lazy(`^(?:node|next|nuxt|vue|react|three|chart|d3|express|nest|angular|ember|alpine|solid|p5|pdf|video|highlight|day|moment)\.js$`)
-	hostName    = lazy(`\.(?:com|org|net|io|dev|in)$`)
+	libraryName = text.Pattern(`^(?:node|next|nuxt|vue|react|three|chart|d3|express|nest|angular|ember|alpine|solid|p5|pdf|video|highlight|day|moment)\.js$`)
+	hostName    = text.Pattern(`\.(?:com|org|net|io|dev|in)$`)
 )
 
 // isStranger reports whether nothing ties a missing path to this repository.

@@ -2,6 +2,8 @@ package check
 
 import (
 	"slices"
+
+	"ralplan/internal/text"
 )
 
 var idleCommand = Rule{
@@ -20,4 +22,4 @@ var idleCommand = Rule{
 	},
 }
 
-var forgiven = lazy(`(?:\|\||;)\s*(?:true|:|exit 0)\s*$`)
+var forgiven = text.Pattern(`(?:\|\||;)\s*(?:true|:|exit 0)\s*$`)

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"ralplan/internal/markdown"
+	"ralplan/internal/text"
 )
 
 var invalidCommand = Rule{
@@ -24,7 +25,7 @@ var invalidCommand = Rule{
 	},
 }
 
-var commandLabel = lazy(`(?i)(?:^|[^\\])(?:\*\*|__)(?:run|setup)(?:[:：]\s*(?:\*\*|__)|(?:\*\*|__)[:：])`)
+var commandLabel = text.Pattern(`(?i)(?:^|[^\\])(?:\*\*|__)(?:run|setup)(?:[:：]\s*(?:\*\*|__)|(?:\*\*|__)[:：])`)
 
 // strayCommands returns the lines that a reader would take for commands, and that are none.
 func (p *pass) strayCommands() []int {

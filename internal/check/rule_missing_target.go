@@ -40,8 +40,8 @@ var missingTarget = Rule{
 }
 
 var (
-	targetName = lazy(`^[A-Za-z][\w:-]*$`)
-	scriptName = lazy(`^(?:(?:test|build|type|check)-[\w-]+|lint|typecheck|format|e2e|verify)$`)
+	targetName = text.Pattern(`^[A-Za-z][\w:-]*$`)
+	scriptName = text.Pattern(`^(?:(?:test|build|type|check)-[\w-]+|lint|typecheck|format|e2e|verify)$`)
 )
 
 // targetOf returns the target that a command runs, and the file that must define it.
@@ -70,9 +70,9 @@ type targets struct {
 }
 
 var (
-	changesFolder = lazy(`\b(?:cd|pushd)\s|\s(?:-C|--dir)`)
-	makeRule      = lazy(`^([^\t#:=][^:=]*)::?(?:[^=]|$)`)
-	makeUnseen    = lazy(`^-?s?include\s|^(?:%|\$[({][^:=]*|\.DEFAULT)\s*:(?:[^=]|$)|\$\(eval`)
+	changesFolder = text.Pattern(`\b(?:cd|pushd)\s|\s(?:-C|--dir)`)
+	makeRule      = text.Pattern(`^([^\t#:=][^:=]*)::?(?:[^=]|$)`)
+	makeUnseen    = text.Pattern(`^-?s?include\s|^(?:%|\$[({][^:=]*|\.DEFAULT)\s*:(?:[^=]|$)|\$\(eval`)
 )
 
 func (p *pass) targetsIn(manifest string) *targets {

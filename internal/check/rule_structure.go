@@ -7,6 +7,7 @@ import (
 
 	"ralplan/internal/markdown"
 	"ralplan/internal/plan"
+	"ralplan/internal/text"
 )
 
 var structure = Rule{
@@ -44,7 +45,7 @@ var structure = Rule{
 	},
 }
 
-var taskLike = lazy(`(?i)^task\s*\d`)
+var taskLike = text.Pattern(`(?i)^task\s*\d`)
 
 // openBlock returns the line of a fence or comment that runs over headings to the end of our own plan.
 func (p *pass) openBlock() (line int, open bool) {

@@ -6,12 +6,13 @@ import (
 
 	"ralplan/internal/markdown"
 	"ralplan/internal/plan"
+	"ralplan/internal/text"
 )
 
-var checkRunner = lazy(`^(?:\$ )?(?:cd \S+ && )?(?:[A-Z_]+=\S* )*(?:(?:pytest|tox)$|(?:make|npm|pnpm|yarn|bun|go|cargo|pytest|tox|python3?|uv|npx|nix|mvn|gradle|bazel|just|rake|bundle|mix|deno|dotnet|swift|flutter|curl|\./\S+) \S)`)
+var checkRunner = text.Pattern(`^(?:\$ )?(?:cd \S+ && )?(?:[A-Z_]+=\S* )*(?:(?:pytest|tox)$|(?:make|npm|pnpm|yarn|bun|go|cargo|pytest|tox|python3?|uv|npx|nix|mvn|gradle|bazel|just|rake|bundle|mix|deno|dotnet|swift|flutter|curl|\./\S+) \S)`)
 
 // bareCommand matches what is a command even without backticks. In English, "make" is mostly a verb.
-var bareCommand = lazy(`\b((?:npm|pnpm|yarn|bun) run [\w:-]*\w|(?:go|cargo|npm|pnpm|yarn) test\b|pytest\b)|(?:[Rr]un |[\x{3000}-\x{ffff}] ?)(make [a-z][\w-]*)|\b(make [a-z][\w-]*)(?: ?[\x{3000}-\x{ffff}]| passes| is green)|\b(make (?:test|lint|check))\b`)
+var bareCommand = text.Pattern(`\b((?:npm|pnpm|yarn|bun) run [\w:-]*\w|(?:go|cargo|npm|pnpm|yarn) test\b|pytest\b)|(?:[Rr]un |[\x{3000}-\x{ffff}] ?)(make [a-z][\w-]*)|\b(make [a-z][\w-]*)(?: ?[\x{3000}-\x{ffff}]| passes| is green)|\b(make (?:test|lint|check))\b`)
 
 // commandsOf returns the lines and spans of code that start a build tool.
 func commandsOf(body markdown.Lines) []plan.Command {

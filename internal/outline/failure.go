@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"ralplan/internal/markdown"
+	"ralplan/internal/text"
 )
 
 // HandlesFailure reports whether the plan says what happens when something goes
@@ -81,7 +82,7 @@ func statesHandling(line markdown.Line) bool {
 }
 
 // troubleShape matches ValueError, ErrClosed, EBUSY, 503, "unloadable" and "non-numeric".
-var troubleShape = lazy(`[a-z](?:Error|Exception)\b|\bErr[A-Z]|\bE[A-Z]{4,}\b|\b(?:4[0-2]|50)\d\b|\b[Uu]n[a-z]{3,}able\b|\b[Nn]on-[a-z]`)
+var troubleShape = text.Pattern(`[a-z](?:Error|Exception)\b|\bErr[A-Z]|\bE[A-Z]{4,}\b|\b(?:4[0-2]|50)\d\b|\b[Uu]n[a-z]{3,}able\b|\b[Nn]on-[a-z]`)
 
 // suggestsHandling takes milder words, and any word of failure in a plan whose theme is something else.
 func suggestsHandling(line markdown.Line, theme bool) bool {

@@ -6,6 +6,7 @@ import (
 
 	"ralplan/internal/markdown"
 	"ralplan/internal/plan"
+	"ralplan/internal/text"
 )
 
 // Mention is a place where a plan names a file.
@@ -31,7 +32,7 @@ type Name struct {
 	Hint   Hint
 }
 
-var symbolShape = lazy(`^(?:(?:func|fn|def|class|type|function|struct) )?((?:[A-Za-z_$][\w$]*(?:\.|::|#))*[A-Za-z_$][\w$]*)(\(.*\).*)?$`)
+var symbolShape = text.Pattern(`^(?:(?:func|fn|def|class|type|function|struct) )?((?:[A-Za-z_$][\w$]*(?:\.|::|#))*[A-Za-z_$][\w$]*)(\(.*\).*)?$`)
 
 // SymbolOf returns the name in code such as "Charge", "pay.Charge" or
 // "Charge(order) error", or "" if the code is no name.
@@ -145,7 +146,7 @@ func objectsOf(line markdown.Line, references []plan.Reference) []object {
 }
 
 // bareName matches what can only be a name in code: parseSpec, parse_spec and Parse().
-var bareName = lazy(`\b(?:[a-z]{2,}(?:[A-Z][a-z]+)+|_?[a-z]+(?:_[a-z]+)+|(?:[A-Z][a-z]+){3,})\b|\b[A-Za-z]\w+\(\)`)
+var bareName = text.Pattern(`\b(?:[a-z]{2,}(?:[A-Z][a-z]+)+|_?[a-z]+(?:_[a-z]+)+|(?:[A-Z][a-z]+){3,})\b|\b[A-Za-z]\w+\(\)`)
 
 // withBareNames adds the names that are written without backticks.
 func withBareNames(line markdown.Line, objects []object) []object {

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/width"
 
 	"ralplan/internal/markdown"
+	"ralplan/internal/text"
 )
 
 // numbering is how a heading or an item is numbered. With no id, it is not.
@@ -24,10 +25,10 @@ type numbering struct {
 
 var (
 	// A number such as 2, 1.3, 3-1, 4A, B, B2, IV or 三.
-	taskNumber    = lazy(`^(?:\d{1,4}(?:[.-]\d{1,3})*[a-z]?\b|[ivx]{2,4}\b|[a-z](?:[.-]?\d{1,3})*\b|[一二三四五六七八九十零]{1,3})`)
-	sectionNumber = lazy(`^(?:(\d{1,3}(?:[.-]\d{1,3})*[a-z]?)(?:[.):、\]】]|\s)|([a-z]\d{0,2})[.):]\s|([一二三四五六七八九十]{1,3})[、.)]|([①-⑳]))\s*`)
+	taskNumber    = text.Pattern(`^(?:\d{1,4}(?:[.-]\d{1,3})*[a-z]?\b|[ivx]{2,4}\b|[a-z](?:[.-]?\d{1,3})*\b|[一二三四五六七八九十零]{1,3})`)
+	sectionNumber = text.Pattern(`^(?:(\d{1,3}(?:[.-]\d{1,3})*[a-z]?)(?:[.):、\]】]|\s)|([a-z]\d{0,2})[.):]\s|([一二三四五六七八九十]{1,3})[、.)]|([①-⑳]))\s*`)
 	// What people type for a list, and markdown does not take for one.
-	typedMarker = lazy(`^(?:[(（]?(?:[0-9０-９]{1,2}|[一二三四五六七八九十]{1,3})[、)）．]|\d{1,2}\.[^\d\s]|[①-⑳]|[a-h][.)] )`)
+	typedMarker = text.Pattern(`^(?:[(（]?(?:[0-9０-９]{1,2}|[一二三四五六七八九十]{1,3})[、)）．]|\d{1,2}\.[^\d\s]|[①-⑳]|[a-h][.)] )`)
 )
 
 // maxTitle is as much of a line as makes a title.

@@ -6,7 +6,6 @@ package outline
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 	"sync"
 
@@ -119,8 +118,4 @@ func (o *Outline) Owners() []*Task {
 		}
 	}
 	return owners
-}
-
-func lazy(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }

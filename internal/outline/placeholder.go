@@ -4,17 +4,18 @@ import (
 	"strings"
 
 	"ralplan/internal/markdown"
+	"ralplan/internal/text"
 )
 
 var (
 	// Marks that need no language, and the capitals that programmers leave in any.
-	blankMark = lazy(`\?\?|？？|_{3,}|[○◯〇△×]{2}|\b(?:TODO|FIXME|XXX?|xxx+)\b|[:：]\**\s*<(?:[\pL -]{3,}|\p{Han}+|\p{Hangul}+)>|[(（]\s*[?？]\s*[)）]|[:：]\**\s*(?:[?？]|…+|\.{3})\s*$`)
+	blankMark = text.Pattern(`\?\?|？？|_{3,}|[○◯〇△×]{2}|\b(?:TODO|FIXME|XXX?|xxx+)\b|[:：]\**\s*<(?:[\pL -]{3,}|\p{Han}+|\p{Hangul}+)>|[(（]\s*[?？]\s*[)）]|[:：]\**\s*(?:[?？]|…+|\.{3})\s*$`)
 	// "Label: to be supplied by design".
-	toBeDone = lazy(`(?:^|[:(|\[])[\s*_]*(to be [a-z]+(?:ed|en))(?:[^a-z ]|$| by| later)`)
+	toBeDone = text.Pattern(`(?:^|[:(|\[])[\s*_]*(to be [a-z]+(?:ed|en))(?:[^a-z ]|$| by| later)`)
 	// "a.go:12 TODO" points at a comment.
-	citedBefore = lazy(`:\d+$`)
+	citedBefore = text.Pattern(`:\d+$`)
 	// "<name of the flag here>" and "[insert limit]".
-	blankToFill = lazy(`[<\[{(](?:(?:fill |describe |ask |decide |여기에|ここに|此处|在此|填写)[^<>\[\](){}]*|[^<>\[\](){}]* here)[>\]})](?:[^(]|$)|[<\[](?:insert|add|your|link to|name of) [^>\]]*[>\]](?:[^(\[]|$)`)
+	blankToFill = text.Pattern(`[<\[{(](?:(?:fill |describe |ask |decide |여기에|ここに|此处|在此|填写)[^<>\[\](){}]*|[^<>\[\](){}]* here)[>\]})](?:[^(]|$)|[<\[](?:insert|add|your|link to|name of) [^>\]]*[>\]](?:[^(\[]|$)`)
 )
 
 // Placeholder returns the words, such as TBD, with which a line puts something

@@ -7,9 +7,10 @@ import (
 
 	"ralplan/internal/markdown"
 	"ralplan/internal/plan"
+	"ralplan/internal/text"
 )
 
-var strayLine = lazy(`(?:\b[Ll]ines?\s?|\bL|라인\s?|行号\s?)(\d{1,9})(?:\s?(?:[-–~〜]|to|through)\s?L?(\d{1,9}))?|(\d{1,9})(?:\s?[-–~〜到至]\s?(\d{1,9}))?\s?(?:行|행|번째\s?(?:줄|라인)|번\s?(?:줄|라인)|줄|라인)`)
+var strayLine = text.Pattern(`(?:\b[Ll]ines?\s?|\bL|라인\s?|行号\s?)(\d{1,9})(?:\s?(?:[-–~〜]|to|through)\s?L?(\d{1,9}))?|(\d{1,9})(?:\s?[-–~〜到至]\s?(\d{1,9}))?\s?(?:行|행|번째\s?(?:줄|라인)|번\s?(?:줄|라인)|줄|라인)`)
 
 // readStrayLines gives a line number that does not follow its path, as in "line
 // 90 of a.go", to the nearest file: in that line of the plan, whose mentions

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"ralplan/internal/markdown"
+	"ralplan/internal/text"
 )
 
 // topic is what a heading or a label announces.
@@ -19,7 +20,7 @@ const (
 	workTopic
 )
 
-var brackets = lazy(`\([^()]*\)|\[[^\[\]]*\]`)
+var brackets = text.Pattern(`\([^()]*\)|\[[^\[\]]*\]`)
 
 // topicOf reads a heading or label. What it adds in brackets or after a dash is detail.
 func topicOf(name string) topic {

@@ -5,10 +5,11 @@ import (
 	"strings"
 
 	"ralplan/internal/markdown"
+	"ralplan/internal/text"
 )
 
 // markedHeading matches "■ Goal", "[Goal]" and "【Goal】".
-var markedHeading = lazy(`^(?:[■□◆◇●◎▼▶]\s*(.{1,60})|\[([^\[\]]{2,30})\]|【([^【】]{1,30})】)$`)
+var markedHeading = text.Pattern(`^(?:[■□◆◇●◎▼▶]\s*(.{1,60})|\[([^\[\]]{2,30})\]|【([^【】]{1,30})】)$`)
 
 // promoteTypedHeadings gives sections to a plan that has none in markdown. A
 // line that stands in several places is a label of each task instead.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"ralplan/internal/markdown"
+	"ralplan/internal/text"
 )
 
 // Vagueness is how little a statement commits to.
@@ -41,7 +42,7 @@ func (s Statement) Vagueness() Vagueness {
 }
 
 // figure matches a number that is no part of a name such as "S3" or "HTTP/2".
-var figure = lazy(`(?:^|[^a-z\d/])\d`)
+var figure = text.Pattern(`(?:^|[^a-z\d/])\d`)
 
 // isCaption reports whether text only introduces what follows it.
 func isCaption(text string) bool { return strings.HasSuffix(strings.TrimRight(text, "* "), ":") }
