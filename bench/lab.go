@@ -7,6 +7,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
+	"time"
 
 	"ralplan/internal/proc"
 )
@@ -80,6 +82,24 @@ func (s site) command(ctx context.Context, args ...string) *exec.Cmd {
 	cmd := proc.Command(ctx, s.program(args[0]), args[1:]...)
 	cmd.Dir, cmd.Env = s.repo, s.env
 	return cmd
+}
+
+// settle waits for what a run has left behind, such as OMC's worker for the end
+// of a session, which would disturb the next run. Its time is not counted.
+func (s site) settle(ctx context.Context) error {
+	isHere := func(link string) bool {
+		folder, _ := os.Readlink(link)
+		return folder == s.repo
+	}
+	for deadline := time.Now().Add(time.Minute); ctx.Err() == nil; time.Sleep(100 * time.Millisecond) {
+		if folders, _ := filepath.Glob("/proc/[0-9]*/cwd"); !slices.ContainsFunc(folders, isHere) {
+			break
+		}
+		if time.Now().After(deadline) {
+			return errors.New("a process is still running in " + s.repo)
+		}
+	}
+	return ctx.Err()
 }
 
 func (s site) do(ctx context.Context, args ...string) error {

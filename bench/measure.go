@@ -91,7 +91,7 @@ func measureOnce(ctx context.Context, l lab, c contender, w workload) (row, erro
 	for _, reason := range server.Refused() {
 		err = errors.Join(err, errors.New("the API would refuse a request: "+reason))
 	}
-	return row{c.name, charge(server.Exchanges()), f}, errors.Join(err, m.finished())
+	return row{c.name, charge(server.Exchanges()), f}, errors.Join(err, m.finished(), s.settle(ctx))
 }
 
 // watch runs a command to its end.

@@ -2,6 +2,7 @@ package scenario
 
 import (
 	"encoding/json"
+	"fmt"
 	"regexp"
 	"strings"
 
@@ -67,6 +68,13 @@ func subagent(request modeltest.Request, turn, role string, roles modeltest.Scri
 	if len(request.Results) == 0 {
 		return modeltest.Use(modeltest.Tool("brief", "turn", turn, "role", role))
 	}
+	pages := 1
+	if _, footer, paged := strings.Cut(request.Results[0].Text, "\n[Page 1 of "); paged {
+		_, _ = fmt.Sscanf(footer, "%d", &pages)
+	}
+	if len(request.Results) < pages {
+		return modeltest.Use(modeltest.Tool("brief", "turn", turn, "role", role, "page", len(request.Results)+1))
+	}
 	last := request.Results[len(request.Results)-1]
 	if _, next, accepted := strings.Cut(last.Text, "the agent that started you:\n"); accepted {
 		return modeltest.Say(next)
@@ -74,7 +82,11 @@ func subagent(request modeltest.Request, turn, role string, roles modeltest.Scri
 	if last.IsError || request.Steps > mostSteps {
 		return modeltest.Say(last.Text)
 	}
-	request.Prompt, request.Results, request.Steps = request.Results[0].Text, request.Results[1:], request.Steps-1
+	var brief strings.Builder
+	for _, page := range request.Results[:pages] {
+		brief.WriteString(page.Text)
+	}
+	request.Prompt, request.Results, request.Steps = brief.String(), request.Results[pages:], request.Steps-pages
 	step := roles(request)
 	var calls []modeltest.Call
 	for _, call := range step.Calls {
