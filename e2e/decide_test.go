@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"fmt"
 	"strings"
 	"testing"
 
@@ -177,16 +176,4 @@ func TestShowOfAnswersHasTheirSections(t *testing.T) {
 	})
 	s.inTerminal("ask", "architect", "why do charges time out?", "--backend", "anthropic").expect("Summary", "The approach itself is wrong.",
 		"Analysis", "Root Cause", "Recommendations", "high effort", "Trade-offs", "References", "deploy/proxy.conf:9").wantExit(0)
-}
-
-func BenchmarkListOfAThousandPlans(b *testing.B) {
-	s := newPlannedShop(b)
-	content := s.read(scenario.PlanPath)
-	content = plan.Compose(plan.Header{Status: plan.Pending}, plan.Body(content)+strings.Repeat("A line that brings the plan to its usual size.\n", 170), plan.Record{})
-	for i := range 1000 {
-		s.write(fmt.Sprintf(".omc/plans/plan-%d.md", i), content)
-	}
-	for b.Loop() {
-		s.ralplan("list").wantExit(0)
-	}
 }
