@@ -49,7 +49,7 @@ type assignment struct {
 // ChooseWorker returns the worker that spec names: claude[:MODEL], codex[:MODEL]
 // or a shell command. With no spec it is the first client that is ready.
 func ChooseWorker(ctx context.Context, spec string) (Worker, error) {
-	clients := []clientWorker{{name: "claude", ready: claude.Ready, run: claude.Work}, {name: "codex", ready: codex.Ready, run: codex.Work}}
+	clients := []clientWorker{{name: "claude", login: claude.Login, run: claude.Work}, {name: "codex", login: codex.Login, run: codex.Work}}
 	name, model, _ := strings.Cut(strings.TrimSpace(spec), ":")
 	var unready []string
 	for _, c := range clients {
@@ -57,7 +57,7 @@ func ChooseWorker(ctx context.Context, spec string) (Worker, error) {
 			continue
 		}
 		c.model = model
-		err := c.ready(ctx)
+		_, err := c.login(ctx)
 		if err == nil || name != "" {
 			return c, err
 		}
@@ -75,7 +75,7 @@ func ChooseWorker(ctx context.Context, spec string) (Worker, error) {
 // clientWorker is a coding agent, confined to the task's tree.
 type clientWorker struct {
 	name, model string
-	ready       func(context.Context) error
+	login       func(context.Context) (string, error)
 	run         func(context.Context, agent.Job) error
 }
 

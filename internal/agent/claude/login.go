@@ -8,12 +8,6 @@ import (
 	"ralplan/internal/agent/client"
 )
 
-// Ready reports whether Claude Code is installed and logged in.
-func Ready(ctx context.Context) error {
-	_, err := Login(ctx)
-	return err
-}
-
 // Login says what pays for Claude Code's turns, or why it is not ready.
 func Login(ctx context.Context) (string, error) {
 	if err := program.Installed(); err != nil {

@@ -8,12 +8,6 @@ import (
 	"ralplan/internal/agent/client"
 )
 
-// Ready reports whether Codex is installed, and logged in or given a provider.
-func Ready(ctx context.Context) error {
-	_, err := Login(ctx)
-	return err
-}
-
 // Login says what pays for Codex's turns, or why it is not ready.
 func Login(ctx context.Context) (string, error) {
 	if err := program.Installed(); err != nil {
